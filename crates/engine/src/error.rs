@@ -1,6 +1,6 @@
 //! What can go wrong.
 
-use crate::Estimate;
+use crate::{Estimate, Obstacle, Side, Sum};
 
 /// Why a count, a plan or a sampler was not made.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -9,6 +9,36 @@ pub enum Error {
     /// The modulus was 0.
     #[error("the modulus must be at least 1")]
     ZeroModulus,
+    /// A range of sums runs backwards.
+    #[error("the range {sum} of {side} {} is empty: put the lower end first", line + 1)]
+    EmptyRange {
+        /// Whether it is a row's or a column's.
+        side: Side,
+        /// Which one, from 0.
+        line: usize,
+        /// The range.
+        sum: Sum,
+    },
+    /// Text that names no kind of [`Entries`](crate::Entries).
+    #[error("entries are \"binary\" or \"integer\", not {0:?}")]
+    UnknownEntries(String),
+    /// A cell can grow without end.
+    #[error(
+        "the set is infinite: a row and a column both lack an upper bound; \
+         bound every row or every column, or fix the total"
+    )]
+    Infinite,
+    /// There is nothing to draw.
+    #[error("no matrix has these margins: {0}")]
+    NoMatrix(Obstacle),
+    /// The input is past a fixed limit.
+    #[error("{what} is over the limit of {limit}")]
+    TooLarge {
+        /// What is too large.
+        what: &'static str,
+        /// The most that it may be.
+        limit: u64,
+    },
     /// The work was refused before it began.
     #[error("this needs {estimate}, which is over the {limit}")]
     OverLimit {
