@@ -1,8 +1,11 @@
 //! A choice of arithmetic made at run time.
 
+use std::convert::identity;
+
 use num_bigint::BigUint;
 
 use crate::Error;
+use crate::ring::{BigMod, Exact, Mod, Ring, Wrapping64};
 
 /// Exact, or modulo an integer of any size. A count in an `Arithmetic` picks the fastest ring for it.
 ///
@@ -36,5 +39,52 @@ impl Arithmetic {
     /// The modulus, unless the arithmetic is exact.
     pub fn modulus(&self) -> Option<&BigUint> {
         self.modulus.as_ref()
+    }
+
+    /// Runs `visitor` in the fastest stock ring for this arithmetic: [`Mod`], [`Wrapping64`],
+    /// [`BigMod`] or [`Exact`].
+    pub fn dispatch<V: RingVisitor>(&self, visitor: V) -> V::Output {
+        const NOT_ZERO: &str = "`modulo` refuses 0";
+        let Some(modulus) = &self.modulus else {
+            return visitor.visit(&Exact, identity);
+        };
+        match u64::try_from(modulus) {
+            Ok(word) => visitor.visit_words(&Mod::new(word).expect(NOT_ZERO)),
+            Err(_) if u128::try_from(modulus) == Ok(1 << 64) => visitor.visit_words(&Wrapping64),
+            Err(_) => visitor.visit(&BigMod::new(modulus.clone()).expect(NOT_ZERO), identity),
+        }
+    }
+}
+
+/// Work that is generic over the ring, for [`Arithmetic::dispatch`] to choose one.
+///
+/// ```
+/// use occupancy::{Arithmetic, BigUint, RingVisitor, ring::Ring};
+///
+/// struct Square(u64);
+///
+/// impl RingVisitor for Square {
+///     type Output = BigUint;
+///     fn visit<R: Ring>(self, ring: &R, lift: impl Fn(R::Elem) -> BigUint) -> BigUint {
+///         let root = ring.element(self.0);
+///         lift(ring.mul(&root, &root))
+///     }
+/// }
+///
+/// assert_eq!(Arithmetic::modulo(100u32)?.dispatch(Square(12)), 44u32.into());
+/// assert_eq!(Arithmetic::EXACT.dispatch(Square(12)), 144u32.into());
+/// # Ok::<(), occupancy::Error>(())
+/// ```
+pub trait RingVisitor: Sized {
+    /// The result of the work.
+    type Output;
+
+    /// Does the work in `ring`. `lift` gives the least non-negative integer of an element.
+    fn visit<R: Ring>(self, ring: &R, lift: impl Fn(R::Elem) -> BigUint) -> Self::Output;
+
+    /// Does the work in a ring whose elements are least residues in a `u64`. Override it to keep
+    /// many results as words.
+    fn visit_words<R: Ring<Elem = u64>>(self, ring: &R) -> Self::Output {
+        self.visit(ring, BigUint::from)
     }
 }

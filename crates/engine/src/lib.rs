@@ -7,7 +7,7 @@ mod existence;
 mod margins;
 pub mod units;
 
-pub use arithmetic::Arithmetic;
+pub use arithmetic::{Arithmetic, RingVisitor};
 pub use control::{Control, Estimate};
 pub use error::{Error, Limit};
 pub use existence::Obstacle;

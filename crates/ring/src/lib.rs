@@ -1,8 +1,21 @@
 //! Rings as values: the arithmetic that the `occupancy` engine counts in.
 
+mod big_mod;
 mod exact;
+mod lanes;
+pub mod laws;
+mod modular;
+mod modulus;
+mod numbers;
 mod ring;
+mod wide;
+mod wrapping;
 
+pub use big_mod::BigMod;
 pub use exact::Exact;
+pub use modular::{Mod, ZeroModulus};
+pub use modulus::{Constant, Dynamic, Modulus};
 pub use num_bigint::BigUint;
+pub use numbers::{Number, Numbers};
 pub use ring::{Cost, Ring, Term};
+pub use wrapping::Wrapping64;

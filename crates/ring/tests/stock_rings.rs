@@ -1,0 +1,154 @@
+//! Every stock ring obeys the law suite, and the suite catches rings that do not.
+
+use std::num::Wrapping;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use num_bigint::BigInt;
+use occupancy_ring::{
+    BigMod, BigUint, Dynamic, Exact, Mod, Modulus, Numbers, Ring, Term, Wrapping64, ZeroModulus,
+    laws,
+};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+#[test]
+fn tiny_moduli_obey_the_laws_on_every_element() {
+    for q in 1..=16 {
+        laws::check(&Mod::new(q).unwrap());
+    }
+}
+
+#[test]
+fn moduli_around_each_change_of_kernel_obey_the_laws() {
+    for power in [30, 31, 32, 61, 62, 63] {
+        for q in (1 << power) - 1..=(1 << power) + 1 {
+            laws::check(&Mod::new(q).unwrap());
+        }
+    }
+    laws::check(&Mod::new(u64::MAX - 58).unwrap());
+    laws::check(&Mod::new(u64::MAX).unwrap());
+}
+
+#[test]
+fn constant_moduli_obey_the_laws() {
+    laws::check(&Mod::constant::<1>());
+    laws::check(&Mod::constant::<9_999_973>());
+    laws::check(&Mod::constant::<{ u32::MAX as u64 }>());
+    laws::check(&Mod::constant::<{ u64::MAX }>());
+}
+
+#[test]
+fn big_and_wrapping_rings_obey_the_laws() {
+    laws::check(&Wrapping64);
+    laws::check(&Exact);
+    for q in [1, 6, 1 << 64, u128::MAX >> 1] {
+        laws::check(&BigMod::new(q).unwrap());
+    }
+}
+
+#[test]
+fn number_types_obey_the_laws() {
+    laws::check(&Numbers::<Wrapping<u32>>::new());
+    laws::check(&Numbers::<Wrapping<u64>>::new());
+    laws::check(&Numbers::<Wrapping<u128>>::new());
+    laws::check(&Numbers::<BigInt>::new());
+    laws::check_small(&Numbers::<f64>::new());
+}
+
+#[test]
+fn a_float_that_overflows_stays_infinite_unless_multiplied_by_zero() {
+    let (floats, huge) = (Numbers::<f64>::new(), f64::INFINITY);
+    assert_eq!(floats.sub(&huge, &huge), huge);
+    assert_eq!(floats.sub(&f64::MAX, &huge), huge);
+    assert_eq!(floats.mul(&huge, &0.0), 0.0);
+}
+
+#[test]
+fn the_modulus_zero_is_an_error() {
+    assert_eq!(Mod::<Dynamic>::new(0).err(), Some(ZeroModulus));
+    assert_eq!(BigMod::new(BigUint::ZERO).err(), Some(ZeroModulus));
+}
+
+#[test]
+fn two_threads_keep_their_own_moduli() {
+    std::thread::scope(|scope| {
+        for q in [998_244_353, 1_000_000_007] {
+            scope.spawn(move || {
+                let ring = Mod::new(q).unwrap();
+                for base in 2..5000 {
+                    let power = (0..30).rev().fold(1, |power, bit| {
+                        let factor = if (q - 1) >> bit & 1 == 1 { base } else { 1 };
+                        ring.mul(&ring.mul(&power, &power), &factor)
+                    });
+                    assert_eq!(power, 1, "Fermat's little theorem");
+                }
+            });
+        }
+    });
+}
+
+/// Reduces with `%` and counts its calls.
+struct Counted<'a>(u64, &'a AtomicUsize);
+
+impl Modulus for Counted<'_> {
+    fn modulus(&self) -> u64 {
+        self.0
+    }
+
+    fn reduce(&self, x: u128) -> u64 {
+        self.1.fetch_add(1, Ordering::Relaxed);
+        (x % u128::from(self.0)) as u64
+    }
+}
+
+#[test]
+fn a_users_reduction_makes_every_output_of_a_kernel() {
+    for q in [1009, 1 << 50] {
+        let calls = AtomicUsize::new(0);
+        let ring = Mod::with(Counted(q, &calls));
+        let terms = [Term {
+            len: 100,
+            ..Term::default()
+        }];
+        ring.combine_each(&mut [0; 100], &terms, &[5; 100], &[7; 100]);
+        assert!(calls.load(Ordering::Relaxed) >= 100);
+        laws::check(&ring);
+    }
+}
+
+#[test]
+#[should_panic(expected = "the image of")]
+fn the_laws_catch_a_reduction_that_drops_the_high_word() {
+    struct Truncating;
+    impl Modulus for Truncating {
+        fn modulus(&self) -> u64 {
+            (1 << 61) - 1
+        }
+        fn reduce(&self, x: u128) -> u64 {
+            x as u64 % self.modulus()
+        }
+    }
+    laws::check(&Mod::with(Truncating));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 5000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn reductions_equal_the_remainder_operator(q: u64, shift in 0..64u32, a: [u64; 9], b: [u64; 9]) {
+        let q = (q >> shift).max(1);
+        let ring = Mod::new(q).unwrap();
+        let remainders = a.iter().zip(b).map(|(&a, b)| u128::from(a) * u128::from(b) % u128::from(q));
+        let expected: Vec<_> = remainders.map(|remainder| remainder as u64).collect();
+        let (a, b) = (a.map(|a| ring.element(a)), b.map(|b| ring.element(b)));
+        let mut out = [0; 9];
+        ring.combine_each(&mut out, &[Term { len: 9, ..Term::default() }], &a, &b);
+        prop_assert_eq!(&out[..], &expected[..]);
+        prop_assert_eq!(ring.mul(&a[0], &b[0]), expected[0]);
+    }
+}
