@@ -1,0 +1,5 @@
+//! The command `occupancy`.
+
+fn main() -> std::process::ExitCode {
+    occupancy_cli::occupancy()
+}

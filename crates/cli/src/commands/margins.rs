@@ -1,0 +1,42 @@
+//! `occupancy margins`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
+
+use super::args::{EntriesArg, read_table};
+use crate::failure::Result;
+use crate::output::Output;
+use crate::table;
+
+const EXAMPLES: &str = "\
+Examples:
+  occupancy margins birds.csv
+  occupancy margins visits.csv --presence --drop Abundance
+  occupancy margins pairs.tsv --edges --entries integer";
+
+/// Print the row and column sums of a table
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Margins {
+    /// The table (- is stdin)
+    #[arg(value_hint = ValueHint::FilePath)]
+    file: PathBuf,
+
+    #[command(flatten)]
+    entries: EntriesArg,
+
+    #[command(flatten)]
+    reading: table::Options,
+}
+
+impl Margins {
+    pub fn run(self, out: &mut Output) -> Result<()> {
+        let table = read_table(&self.file, &self.reading, &self.entries)?;
+        for (flag, side) in [("--rows", table.rows), ("--cols", table.cols)] {
+            let sums: Vec<_> = side.sums.iter().map(u64::to_string).collect();
+            out.line(format_args!("{flag} {}", sums.join(",")))?;
+        }
+        Ok(())
+    }
+}

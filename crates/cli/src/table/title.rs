@@ -1,0 +1,81 @@
+//! The text above and below a table.
+
+use super::Options;
+use super::cell::Cell;
+use super::sheet::{Record, usual_len};
+use crate::failure::{Result, quoted, refuse};
+
+/// The table without its title and footnotes, which are described in `left_out`.
+pub fn strip<'r, 'a>(
+    records: &'r [Record<'a>],
+    options: &Options,
+    left_out: &mut Vec<String>,
+) -> Result<&'r [Record<'a>]> {
+    let has_number = |record: &&Record| record.cells().any(|text| Cell::of(text).is_number());
+    let numeric: Vec<_> = records.iter().filter(has_number).copied().collect();
+    // Titles may outnumber the lines of a small table, so they get no say in its width.
+    let width = match usual_len(&numeric) {
+        0 | 1 => records.iter().map(|record| record.len()).max().unwrap_or(0),
+        width => width,
+    };
+    let header = header_position(records, width).filter(|_| !options.edges);
+    let prose = || records.iter().take_while(|&&r| is_prose(r, width)).count();
+    let (title, rest) = records.split_at(header.unwrap_or_else(prose));
+    let (table, notes) = rest.split_at(rest.len() - footnotes_len(rest, width));
+    for (part, lines) in [("title", title), ("note", notes)] {
+        if let [first, more @ ..] = lines {
+            let words: Vec<_> = first.cells().filter(|text| !text.is_empty()).collect();
+            let place = match more.last() {
+                None => format!("line {}", first.line()),
+                Some(last) => format!("lines {} to {}", first.line(), last.line()),
+            };
+            left_out.push(format!(
+                "the {part} {} on {place}",
+                quoted(&words.join(" "))
+            ));
+        }
+    }
+    if table.is_empty() {
+        refuse!("there is no table, only text");
+    }
+    Ok(table)
+}
+
+/// A grid's header is the line of words right above the first counts. Whatever stands above it is a
+/// title, unless it has the shape of a header too.
+fn header_position(records: &[Record], width: usize) -> Option<usize> {
+    let is_wide = |record: Record| record.len() + 1 >= width && record.filled() > 1;
+    let is_data = |&record: &Record| {
+        let numbers = record.cells().filter(|text| Cell::of(text).is_number());
+        let last = Cell::of(record.get(record.len() - 1));
+        is_wide(record) && (last != Cell::Text || 2 * numbers.count() >= record.len())
+    };
+    let (&header, title) = records[..records.iter().position(is_data)?].split_last()?;
+    let is_rival = |line: &Record| {
+        [header.len(), width].contains(&line.len()) && line.filled() + 1 >= header.filled().max(3)
+    };
+    (is_wide(header) && !is_prose(header, width) && !title.iter().any(is_rival))
+        .then_some(title.len())
+}
+
+/// Only a gap tells a footnote from a last row whose counts are all missing.
+fn footnotes_len(records: &[Record], width: usize) -> usize {
+    let from_end = records.iter().rev();
+    let prose = from_end
+        .take_while(|&&record| is_prose(record, width))
+        .count();
+    match records.split_at(records.len() - prose) {
+        ([.., last], [note, ..]) if note.line() > last.line() + 1 => prose,
+        _ => 0,
+    }
+}
+
+/// A comment, a lone phrase, or words too few for a header.
+fn is_prose(record: Record, width: usize) -> bool {
+    let is_words = record
+        .cells()
+        .all(|text| text.is_empty() || Cell::of(text) == Cell::Text);
+    let is_comment = record.get(0) == "#" || record.get(0).starts_with("# ");
+    let is_lone = record.filled() == 1 && record.len() < width;
+    is_comment && record.len() != width || is_words && (is_lone || record.len() + 1 < width)
+}
