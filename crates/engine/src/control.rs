@@ -83,8 +83,7 @@ impl Control {
     /// Checks an estimate against the limits.
     pub fn admit(&self, estimate: Estimate) -> Result<(), Error> {
         let max_seconds = self.max_time.unwrap_or(DEFAULT_MAX_TIME).as_secs_f64();
-        let negligible = self.max_memory.is_none() && estimate.bytes < NEGLIGIBLE_BYTES;
-        let limit = if !negligible && estimate.bytes > self.max_bytes() {
+        let limit = if !self.fits(estimate.bytes) {
             Limit::Memory(self.max_bytes())
         } else if estimate.seconds > max_seconds {
             Limit::Time(max_seconds)
@@ -105,6 +104,10 @@ impl Control {
         }
     }
 
+    pub(crate) fn fits(&self, bytes: f64) -> bool {
+        (self.max_memory.is_none() && bytes < NEGLIGIBLE_BYTES) || bytes <= self.max_bytes()
+    }
+
     fn max_bytes(&self) -> f64 {
         self.max_memory.unwrap_or_else(|| *HALF_OF_MEMORY) as f64
     }
@@ -116,6 +119,18 @@ impl Debug for Control {
             .field("max_memory", &self.max_memory)
             .field("max_time", &self.max_time)
             .finish_non_exhaustive()
+    }
+}
+
+/// One piece of work after another, while the first one's memory is still held.
+impl std::ops::Add for Estimate {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            bytes: self.bytes + other.bytes,
+            seconds: self.seconds + other.seconds,
+        }
     }
 }
 

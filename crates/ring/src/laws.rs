@@ -125,6 +125,12 @@ fn kernels<R: Ring>(ring: &R, elements: &[R::Elem]) {
             let pairs = || weights.iter().zip(&values);
             let sum = pairs().fold(ring.zero(), |sum, (a, b)| ring.add(&sum, &ring.mul(a, b)));
             assert_eq!(ring.dot(pairs()), sum, "dot is a sum of products");
+            let mut sums = weights.clone();
+            ring.add_to(&mut sums, &values);
+            assert!(
+                pairs().map(|(a, b)| ring.add(a, b)).eq(sums),
+                "add_to adds in place"
+            );
             for slack in [0, 2, len] {
                 let terms: Vec<_> = (0..count)
                     .map(|_| scatter.term(len, slack, count))

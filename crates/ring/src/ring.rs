@@ -71,6 +71,14 @@ pub trait Ring: Sync {
         pairs.fold(self.zero(), |sum, (a, b)| self.add(&sum, &self.mul(a, b)))
     }
 
+    /// Adds each of `values` to the element of `out` in its place. The two are equally long.
+    #[inline]
+    fn add_to(&self, out: &mut [Self::Elem], values: &[Self::Elem]) {
+        for (out, value) in out.iter_mut().zip(values) {
+            *out = self.add(out, value);
+        }
+    }
+
     /// Sets `out` to a sum of scaled runs: each term adds `weights[weight] · values[start + i]` to
     /// `out[at + i]`, for `i` below `len`. What no term reaches becomes zero.
     ///

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use num_bigint::BigInt;
 use occupancy_ring::{
-    BigMod, BigUint, Dynamic, Exact, Mod, Modulus, Numbers, Ring, Term, Wrapping64, ZeroModulus,
-    laws,
+    BigMod, BigUint, CacheLine, Dynamic, Exact, Mod, Modulus, Numbers, Residues, Ring, Term,
+    Wrapping64, ZeroModulus, laws,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -150,5 +150,44 @@ proptest! {
         ring.combine_each(&mut out, &[Term { len: 9, ..Term::default() }], &a, &b);
         prop_assert_eq!(&out[..], &expected[..]);
         prop_assert_eq!(ring.mul(&a[0], &b[0]), expected[0]);
+    }
+}
+
+#[test]
+fn residues_side_by_side_obey_the_laws() {
+    let moduli = [
+        (1 << 48) - 1,
+        (1 << 48) - 59,
+        (1 << 47) + 1,
+        9_999_973,
+        15,
+        3,
+        1,
+        0xffff_ffff,
+    ];
+    laws::check(&Residues::<1>::new([moduli[0]]).unwrap());
+    laws::check(&Residues::<8, CacheLine>::new(moduli).unwrap());
+    laws::check(&Residues::<24>::new(std::array::from_fn(|lane| moduli[lane % 8])).unwrap());
+    assert!(Residues::<1>::new([4]).is_none() && Residues::<1>::new([(1 << 48) + 1]).is_none());
+}
+
+/// The truth is `u128` arithmetic. Residues next to ±p/2 fill the accumulators the most.
+#[test]
+fn residues_stay_exact_when_every_product_is_the_largest() {
+    let p = (1 << 48) - 1;
+    let ring = Residues::<1>::new([p]).unwrap();
+    for (a, b) in [
+        (p / 2, p / 2),
+        (p / 2, p / 2 + 1),
+        (p / 2 - 12_345, p / 2 - 777),
+    ] {
+        let (x, y) = (ring.element(a), ring.element(b));
+        for count in 0..100 {
+            let truth = u128::from(a) * u128::from(b) * count as u128 % u128::from(p);
+            assert_eq!(
+                ring.dot(std::iter::repeat_n((&x, &y), count)),
+                ring.element(truth as u64)
+            );
+        }
     }
 }

@@ -1,0 +1,357 @@
+//! One pass: the transition of one axis, applied to runs of states.
+//!
+//! With the new state's upper axes fixed, a *partial* holds, for each way to give the old state's
+//! lower axes their values, the weighted sum over its upper ones. A pass fixes one more axis of the new
+//! state, sums one more out of the old, and so makes a smaller partial from a larger one. Partials lie
+//! on a stack, so the half-finished layers inside a row are never in memory as a whole.
+
+use occupancy_ring::{Ring, Term};
+
+use super::row::{Row, Stopped};
+use super::shape::{List, Node};
+use super::transition::{Moves, moves, origin};
+use super::weights::WeightIndex;
+use crate::Entries;
+use crate::span::Span;
+
+/// One strip for each sum of the old state's remaining axes. The part of the row's sum that is still
+/// to be placed is the distance from that sum to the node's.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Partial {
+    pub sums: Span,
+    /// Where its strips start on the stack.
+    pub strips: usize,
+    /// Whether its values lie in [`Stack::base`] rather than [`Stack::values`].
+    pub in_base: bool,
+}
+
+/// The values of the first `len` entries of a list of the old layer. The rest are zero or not needed.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Strip {
+    pub start: usize,
+    pub len: usize,
+    pub list: List,
+}
+
+/// One thread's partials.
+pub(crate) struct Stack<'a, E> {
+    /// The old layer, or the values of the stack that this one was forked from.
+    pub base: &'a [E],
+    pub values: Vec<E>,
+    /// The first free value.
+    pub top: usize,
+    pub strips: Vec<Strip>,
+    pub terms: Vec<Term>,
+    /// Since the last checkpoint.
+    pub work: Work,
+}
+
+/// A count of what the passes did, which prices them.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Work {
+    /// Index work, in about nanoseconds.
+    pub bookkeeping: usize,
+    /// Ring work, in multiply-adds.
+    pub products: usize,
+}
+
+impl Work {
+    pub const PASS: usize = 10;
+    pub const STRIP: usize = 5;
+    pub const TERM: usize = 2;
+    /// Reducing and storing a sum, in multiply-adds.
+    pub const OUTPUT: usize = 2;
+}
+
+impl<'a, E> Stack<'a, E> {
+    pub fn new(base: &'a [E], values: Vec<E>) -> Self {
+        Self {
+            base,
+            values,
+            top: 0,
+            strips: Vec::new(),
+            terms: Vec::new(),
+            work: Work::default(),
+        }
+    }
+
+    #[inline]
+    pub fn strip(&self, partial: Partial, sum: i64) -> Strip {
+        self.strips[partial.strips + (sum - partial.sums.low) as usize]
+    }
+
+    #[inline]
+    pub fn values_of(&self, partial: Partial) -> &[E] {
+        if partial.in_base {
+            self.base
+        } else {
+            &self.values
+        }
+    }
+
+    /// The values of a partial that lies below `free`, and everything from `free` up.
+    #[inline]
+    pub fn split(&mut self, partial: Partial, free: usize) -> (&[E], &mut [E], &[Term]) {
+        let (used, free) = self.values.split_at_mut(free);
+        (
+            if partial.in_base { self.base } else { used },
+            free,
+            &self.terms,
+        )
+    }
+}
+
+impl<R: Ring> Row<'_, R> {
+    /// The partial of the states whose axes add up to `sum`: the old states that are one row away.
+    pub fn window(&self, sum: i64, stack: &mut Stack<R::Elem>) -> Partial {
+        let (old, top) = (self.old, self.old.axes() - 1);
+        let sums = origin(self.entries, sum, self.sum).and(old.bounds(top).sums);
+        let strips = stack.strips.len();
+        stack.strips.extend(sums.ascending().map(|sum| {
+            let block = old.block(old.list(top + 1, 0), Span::only(sum));
+            Strip {
+                start: block.start,
+                len: block.len(),
+                list: old.list(top, sum),
+            }
+        }));
+        stack.work.bookkeeping += Work::PASS + Work::TERM * sums.len();
+        Partial {
+            sums,
+            strips,
+            in_base: true,
+        }
+    }
+
+    #[inline]
+    pub fn moves(&self, node: Node, value: i64) -> Moves {
+        let mut moves = moves(self.entries, &self.axes[node.axis], value, node.above);
+        moves.from = moves.from.and(self.old.bounds(node.axis).values);
+        moves
+    }
+
+    /// Calls `each` with every old value that moves to `value` and has states whose lower axes add up
+    /// to `lower`, the greatest first, and with the run of those states in the partial.
+    #[inline]
+    pub fn terms(
+        &self,
+        value: i64,
+        moves: Moves,
+        lower: i64,
+        partial: Partial,
+        strips: &[Strip],
+        mut each: impl FnMut(i64, Term),
+    ) {
+        for from in moves
+            .from
+            .and(partial.sums - Span::only(lower))
+            .descending()
+        {
+            let strip = strips[partial.strips + (lower + from - partial.sums.low) as usize];
+            let block = self.old.block(strip.list, Span::only(from));
+            let len = block.end.min(strip.len).saturating_sub(block.start);
+            if len > 0 {
+                let amount = (from - value).abs();
+                let weight = moves
+                    .class
+                    .map_or(WeightIndex::ONE, |class| self.index.falling(class, amount));
+                each(
+                    from,
+                    Term {
+                        at: 0,
+                        len,
+                        start: strip.start + block.start,
+                        weight,
+                    },
+                );
+            }
+        }
+    }
+
+    /// The pass of a node's axis, which is not the bottom one, for one of its values.
+    #[inline]
+    pub fn pass(
+        &self,
+        node: Node,
+        value: i64,
+        partial: Partial,
+        stack: &mut Stack<R::Elem>,
+    ) -> Result<Partial, Stopped> {
+        let moves = self.moves(node, value);
+        let child = self.new.child(node, value);
+        let sums = (partial.sums - moves.from).and(self.lower_sums(child));
+        // A run that does not move has the weight 1, and stays where it lies if it is alone.
+        let in_base = partial.in_base && moves.from == Span::only(value);
+        let mut next = Partial {
+            sums: Span::EMPTY,
+            strips: stack.strips.len(),
+            in_base,
+        };
+        let floor = match self.entries {
+            Entries::Binary => self.new.floor(child),
+            Entries::Integer => Span::ALL.low,
+        };
+        stack.work.bookkeeping += Work::PASS + Work::STRIP * sums.len();
+        for sum in sums.ascending() {
+            let list = self.old.list(child.axis, sum);
+            let needed = self.old.at_least(list, floor);
+            let (mut len, mut moved) = (0, partial.in_base != in_base);
+            stack.terms.clear();
+            if needed > 0 {
+                self.terms(value, moves, sum, partial, &stack.strips, |from, term| {
+                    let term = Term {
+                        len: term.len.min(needed),
+                        ..term
+                    };
+                    (len, moved) = (len.max(term.len), moved || from != value);
+                    stack.work.products += term.len;
+                    stack.terms.push(term);
+                });
+            }
+            if len == 0 {
+                continue;
+            }
+            let mut start = stack.terms[0].start;
+            if moved {
+                start = self.allocate(len, stack);
+                let (values, free, terms) = stack.split(partial, start);
+                self.ring
+                    .combine(&mut free[..len], terms, self.weights, values);
+                self.checkpoint(len, stack)?;
+            }
+            if next.sums.is_empty() {
+                next.sums.low = sum;
+            }
+            next.sums.high = sum;
+            stack
+                .strips
+                .resize(next.strips + next.sums.len() - 1, Strip::default());
+            stack.strips.push(Strip { start, len, list });
+        }
+        Ok(next)
+    }
+
+    /// The pass of the bottom axis, which leaves the value of one state.
+    pub fn last_pass(
+        &self,
+        node: Node,
+        partial: Partial,
+        out: &mut [R::Elem],
+        stack: &mut Stack<R::Elem>,
+    ) -> Result<(), Stopped> {
+        stack.terms.clear();
+        let moves = self.moves(node, node.sum);
+        self.terms(node.sum, moves, 0, partial, &stack.strips, |_, term| {
+            stack.terms.push(term)
+        });
+        self.ring
+            .combine(out, &stack.terms, self.weights, stack.values_of(partial));
+        stack.work.products += stack.terms.len();
+        stack.work.bookkeeping += Work::PASS;
+        self.checkpoint(1, stack)
+    }
+
+    /// The passes of a column that stands alone, for falling `values`. Every weight is 1, so each
+    /// partial is the one before it plus one more old value: a running sum.
+    pub fn running_passes<'a>(
+        &self,
+        node: Node,
+        values: impl Iterator<Item = i64> + Clone,
+        partial: Partial,
+        stack: &mut Stack<'a, R::Elem>,
+        mut each: impl FnMut(i64, Partial, &mut Stack<'a, R::Elem>) -> Result<(), Stopped>,
+    ) -> Result<(), Stopped> {
+        let (Some(first), Some(last)) = (values.clone().next(), values.clone().last()) else {
+            return Ok(());
+        };
+        let from = self.moves(node, last).from;
+        let sums = (partial.sums - from).and(self.lower_sums(self.new.child(node, first)));
+        let (running, free) = (
+            Partial {
+                sums,
+                strips: stack.strips.len(),
+                in_base: false,
+            },
+            stack.top,
+        );
+        for sum in sums.ascending() {
+            let list = self.old.list(node.axis - 1, sum);
+            let start = self.allocate(self.old.at_least(list, Span::ALL.low), stack);
+            stack.strips.push(Strip {
+                start,
+                len: 0,
+                list,
+            });
+        }
+        stack.work.bookkeeping += Work::PASS + Work::TERM * sums.len();
+
+        let mut next = from.high;
+        for value in values {
+            let wanted = sums.and(self.lower_sums(self.new.child(node, value)));
+            for from in Span::new(value.max(from.low), next).descending() {
+                let moves = Moves {
+                    from: Span::only(from),
+                    class: None,
+                };
+                let reached = wanted.and(partial.sums - moves.from);
+                for sum in reached.ascending() {
+                    let mut run = Term::default();
+                    self.terms(from, moves, sum, partial, &stack.strips, |_, term| {
+                        run = term
+                    });
+                    let strip = &mut stack.strips[running.strips + (sum - sums.low) as usize];
+                    let (start, filled) = (strip.start - free, strip.len.min(run.len));
+                    strip.len = strip.len.max(run.len);
+                    let (values, free, _) = stack.split(partial, free);
+                    let (values, sums) = (
+                        &values[run.start..][..run.len],
+                        &mut free[start..][..run.len],
+                    );
+                    self.ring.add_to(&mut sums[..filled], &values[..filled]);
+                    sums[filled..].clone_from_slice(&values[filled..]);
+                    stack.work.products += run.len;
+                }
+                stack.work.bookkeeping += Work::STRIP * reached.len();
+                stack.terms.clear();
+                self.checkpoint(0, stack)?;
+            }
+            next = next.min(value - 1);
+            let live = wanted.at_most(partial.sums.high - value.max(from.low));
+            let strips = running.strips + (live.low - sums.low) as usize;
+            each(
+                value,
+                Partial {
+                    sums: live,
+                    strips,
+                    in_base: false,
+                },
+                stack,
+            )?;
+        }
+        Ok(())
+    }
+
+    /// The sums of old states that the passes from this node down can still use.
+    #[inline]
+    fn lower_sums(&self, node: Node) -> Span {
+        // In the bottom chain, each column above the class just fixed gets at most one more one.
+        let most = match self.entries {
+            Entries::Binary if node.axis < self.bottom_chain => {
+                let others = node.axis as i64 * node.above;
+                self.new.bounds(0).values.high.min(node.sum - others) - node.above
+            }
+            _ => Span::ALL.high,
+        };
+        origin(self.entries, node.sum, Span::new(0, most)).and(self.old.bounds(node.axis).sums)
+    }
+
+    /// Takes `len` values from the stack, which hold anything.
+    #[inline]
+    pub fn allocate(&self, len: usize, stack: &mut Stack<R::Elem>) -> usize {
+        stack.top += len;
+        if stack.top > stack.values.len() {
+            stack.values.resize(stack.top, self.ring.zero());
+        }
+        stack.top - len
+    }
+}

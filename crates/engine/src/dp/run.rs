@@ -1,0 +1,126 @@
+//! All the rows of a plan, in one ring.
+
+use std::mem::swap;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use occupancy_ring::{Cost, Ring};
+
+use super::layer::Layer;
+use super::pass::Work;
+use super::row::{Stopped, Workshop};
+use super::schedule::{Place, Step};
+use super::shape::Shape;
+use crate::Error;
+use crate::plan::{Course, effort::Effort};
+
+/// Told the fraction done; an error stops the run.
+pub(crate) type Report<'a> = &'a (dyn Fn(f64) -> Result<(), Error> + Sync);
+
+/// A row that takes less than this is not worth waking another thread for.
+pub(crate) const NANOS_TO_SHARE: f64 = 40e3;
+
+/// What one thread should do at a time: enough to hide the cost of handing it over.
+const NANOS_PER_PIECE: f64 = 25e3;
+
+const PIECES_PER_THREAD: usize = 8;
+
+pub(crate) struct Run<'a, R: Ring> {
+    course: &'a Course,
+    workshop: Workshop<'a, R>,
+    cost: Cost,
+    report: Report<'a>,
+    /// Whether a row may use more than one thread.
+    threaded: bool,
+    /// The expected time of the steps done, and of all steps.
+    nanos: (f64, f64),
+}
+
+impl Course {
+    /// Counts in `ring`: see [`finish`](super::schedule::Schedule::finish).
+    pub fn count<R: Ring>(
+        &self,
+        ring: &R,
+        cost: Cost,
+        threaded: bool,
+        report: Report,
+    ) -> Result<Vec<(i64, R::Elem)>, Error> {
+        let schedule = &self.schedule;
+        let mut run = Run::new(self, ring, cost, threaded, report);
+        let [mut old, mut new] =
+            [(); 2].map(|()| Layer::with_capacity(self.forecast.largest_layer.states as usize));
+        old.reshape(run.shape(schedule.first_place()), ring.zero())
+            .1
+            .fill(ring.one());
+        for index in 0..schedule.steps() {
+            let step = schedule.step(index);
+            let left = schedule.height() - 1 - step.row;
+            if step.from.wide {
+                new.widen(ring, run.shape(step.from), &old, schedule, left);
+                swap(&mut old, &mut new);
+            }
+            run.step(index, step, &old, &mut new)?;
+            swap(&mut old, &mut new);
+            if step.to.wide {
+                new.narrow(ring, run.shape(step.to.narrow()), &old, schedule, left);
+                swap(&mut old, &mut new);
+            }
+        }
+        drop(run);
+        Ok(schedule.finish(ring, &old, &new))
+    }
+}
+
+impl<'a, R: Ring> Run<'a, R> {
+    pub fn new(
+        course: &'a Course,
+        ring: &'a R,
+        cost: Cost,
+        threaded: bool,
+        report: Report<'a>,
+    ) -> Self {
+        let workshop = Workshop::new(ring, &course.schedule, cost);
+        let nanos = (0.0, course.forecast.effort.nanos(cost));
+        let threaded = threaded && course.threads(cost, 1.0) > 1;
+        Self {
+            course,
+            workshop,
+            cost,
+            report,
+            threaded,
+            nanos,
+        }
+    }
+
+    pub fn shape(&self, place: Place) -> Shape {
+        Shape::new(self.course.schedule.bounds(place))
+    }
+
+    /// Computes `new` from `old`.
+    pub fn step(
+        &mut self,
+        index: usize,
+        step: Step,
+        old: &Layer<R::Elem>,
+        new: &mut Layer<R::Elem>,
+    ) -> Result<(), Error> {
+        let expected = self.course.forecast.step(index).nanos(self.cost);
+        let (before, all) = self.nanos;
+        let spent = AtomicU64::new(0);
+        let watch = |work: Work| {
+            let nanos = Effort::from(work).nanos(self.cost) as u64;
+            let spent = spent.fetch_add(nanos, Ordering::Relaxed) + nanos;
+            (self.report)((before + expected.min(spent as f64)) / all).map_err(|_| Stopped)
+        };
+        let (shape, values) = new.reshape(self.shape(step.to), self.workshop.ring.zero());
+        let mut row = self.workshop.row(step.sum, &old.shape, shape, &watch);
+        if self.threaded && expected > NANOS_TO_SHARE {
+            let pieces = (PIECES_PER_THREAD * rayon::current_num_threads())
+                .min((expected / NANOS_PER_PIECE) as usize);
+            row.grain = values.len() / pieces;
+        }
+        row.apply(old.values(), values)
+            .map_err(|Stopped| Error::Cancelled)?;
+        self.nanos.0 += expected;
+        Ok(())
+    }
+}

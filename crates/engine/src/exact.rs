@@ -1,0 +1,158 @@
+//! Exact counts: the engine over residues side by side, in as few runs as memory allows.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use occupancy_ring::{CacheLine, Cost, Residues, Ring};
+use rayon::prelude::*;
+
+use crate::plan::Course;
+use crate::{Control, Error, Estimate, crt};
+
+/// Evaluates `$work` with `$ring` bound to the [`Residues`] of this width.
+macro_rules! with_residues {
+    ($width:expr, $moduli:expr, |$ring:ident| $work:expr) => {
+        with_residues!(@ $width, $moduli, $ring, $work;
+            1: (), 2: u128, 4: u128, 8: CacheLine, 16: CacheLine, 24: CacheLine, 32: CacheLine, 40: CacheLine)
+    };
+    (@ $width:expr, $moduli:expr, $ring:ident, $work:expr; $($lanes:literal: $align:ty),*) => {
+        match $width {
+            $($lanes => {
+                let moduli = std::array::from_fn(|lane| $moduli.get(lane).map_or(1, |&modulus| modulus));
+                let $ring = Residues::<$lanes, $align>::new(moduli).expect("the primes are odd and small");
+                $work
+            })*
+            _ => unreachable!("not one of WIDTHS"),
+        }
+    };
+}
+
+const WIDTHS: [usize; 8] = [1, 2, 4, 8, 16, 24, 32, 40];
+
+/// Runs at the same time each need their own layers, which is only worth it while those are small.
+const MAX_BYTES_SIDE_BY_SIDE: f64 = 64e6;
+
+/// How some primes are split among runs of the engine.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Runs {
+    /// The primes in each run but the last.
+    width: usize,
+    /// Whether threads take a run each, rather than share the rows of one.
+    side_by_side: bool,
+    pub estimate: Estimate,
+}
+
+/// The narrowest ring that holds this many primes, or else the widest.
+fn width_for(primes: usize) -> usize {
+    WIDTHS
+        .into_iter()
+        .find(|&width| width >= primes)
+        .unwrap_or(WIDTHS[WIDTHS.len() - 1])
+}
+
+fn cost(width: usize) -> Cost {
+    with_residues!(width, [1u64], |ring| ring.cost(0.0))
+}
+
+/// The price of an element and the number of runs, if memory were no object.
+pub(crate) fn likely_cost(primes: usize) -> (Cost, f64) {
+    (
+        cost(width_for(primes)),
+        primes.div_ceil(width_for(primes)) as f64,
+    )
+}
+
+impl Runs {
+    /// The fastest split that fits the memory limit, or else the one that needs the least.
+    pub fn choose(course: &Course, primes: usize, control: &Control) -> Self {
+        let (widest, runs) = likely_cost(primes);
+        let threads = course.threads(widest, runs);
+        let mut splits = Vec::new();
+        for width in WIDTHS
+            .into_iter()
+            .filter(|&width| width <= width_for(primes))
+        {
+            let (whole, rest) = (primes / width, primes % width);
+            let shared = course.estimate(cost(width), threads);
+            let last = if rest > 0 {
+                course.estimate(cost(width_for(rest)), threads).seconds
+            } else {
+                0.0
+            };
+            let estimate = Estimate {
+                seconds: whole as f64 * shared.seconds + last,
+                ..shared
+            };
+            splits.push(Self {
+                width,
+                side_by_side: false,
+                estimate,
+            });
+
+            let (alone, runs) = (course.estimate(cost(width), 1), primes.div_ceil(width));
+            let (at_once, turns) = (runs.min(threads) as f64, runs.div_ceil(threads) as f64);
+            let estimate = Estimate {
+                bytes: at_once * alone.bytes,
+                seconds: turns * alone.seconds,
+            };
+            if at_once > 1.0 && estimate.bytes < MAX_BYTES_SIDE_BY_SIDE {
+                splits.push(Self {
+                    width,
+                    side_by_side: true,
+                    estimate,
+                });
+            }
+        }
+        let narrowest = splits[0];
+        splits.retain(|split| control.fits(split.estimate.bytes));
+        splits
+            .into_iter()
+            .min_by(|a, b| a.estimate.seconds.total_cmp(&b.estimate.seconds))
+            .unwrap_or(narrowest)
+    }
+
+    /// For each total, as in [`Course::count`], the count modulo each of the primes.
+    pub fn count(
+        &self,
+        course: &Course,
+        primes: &[u64],
+        control: &Control,
+    ) -> Result<Vec<(i64, Vec<u64>)>, Error> {
+        const WHOLE: f64 = 1e9;
+        let (runs, done) = (primes.len().div_ceil(self.width) as f64, AtomicU64::new(0));
+        let run = |primes: &[u64]| {
+            let own = AtomicU64::new(0);
+            let report = |fraction: f64| {
+                let now = (fraction * WHOLE) as u64;
+                let gain = now.saturating_sub(own.fetch_max(now, Ordering::Relaxed));
+                control.report(
+                    (done.fetch_add(gain, Ordering::Relaxed) + gain) as f64 / (runs * WHOLE),
+                )
+            };
+            with_residues!(width_for(primes.len()), primes, |ring| {
+                let counts = course.count(&ring, ring.cost(0.0), !self.side_by_side, &report)?;
+                let residues =
+                    |(total, count)| (total, ring.residues(&count)[..primes.len()].to_vec());
+                Ok(counts.into_iter().map(residues).collect::<Vec<_>>())
+            })
+        };
+        let results: Result<Vec<_>, Error> = match self.side_by_side {
+            true => primes.par_chunks(self.width).map(run).collect(),
+            false => primes.chunks(self.width).map(run).collect(),
+        };
+        let mut results = results?.into_iter();
+        let mut counts = results.next().unwrap_or_default();
+        for more in results {
+            counts
+                .iter_mut()
+                .zip(more)
+                .for_each(|((_, all), (_, more))| all.extend(more));
+        }
+        let scale = course.schedule.surplus_factorial();
+        for (_, residues) in counts.iter_mut().filter(|_| scale > 1) {
+            for (residue, &prime) in residues.iter_mut().zip(primes) {
+                *residue = crt::over_factorial(*residue, scale, prime);
+            }
+        }
+        Ok(counts)
+    }
+}

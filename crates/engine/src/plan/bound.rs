@@ -1,0 +1,144 @@
+//! A proven upper bound on the count, which says how many primes an exact count needs.
+//!
+//! Give each row a positive weight `x` and each column a weight `y`, and weigh a matrix by
+//! `Π (x_i y_j)^entry`. Matrices with the right sums weigh at least a known amount each, and all matrices
+//! together weigh a product that is easy to compute, so the quotient bounds the count. That holds for
+//! any weights; fitting them only makes the bound tight. Summing over the matrices with the right row
+//! sums alone, instead of all, leaves about two bits of slack for each column.
+
+use crate::Entries;
+use crate::problem::{Group, Problem, lines};
+use crate::span::Span;
+use crate::upper::Upper;
+
+const FITTING_ROUNDS: usize = 16;
+
+/// The most pairs of a row group and a column group to visit in all.
+const MAX_PAIRS: usize = 10_000_000;
+
+/// The most multiply-adds to spend on the sharper bound.
+const MAX_POLYNOMIAL_WORK: usize = 200_000;
+
+/// At least the base-2 logarithm of the count.
+pub(crate) fn bits(problem: &Problem) -> f64 {
+    let Problem {
+        entries,
+        rows,
+        cols,
+        ..
+    } = problem;
+    let cells = lines(rows) as f64 * lines(cols) as f64;
+    // Each unit of the total picks a cell, or none.
+    let mut bits = sum_up([problem.totals.high as f64 * (cells + 1.0).log2()].into_iter());
+    if *entries == Entries::Binary {
+        bits = bits.min(cells);
+    }
+    let rounds = MAX_PAIRS / (rows.len() * cols.len()).max(1);
+    if rounds > 0 {
+        let (mut x, mut y) = (vec![0.5; rows.len()], vec![0.5; cols.len()]);
+        for _ in 0..rounds.min(FITTING_ROUNDS) {
+            fit(*entries, rows, &mut x, cols, &y);
+            fit(*entries, cols, &mut y, rows, &x);
+        }
+        let bounds = [
+            over_all(*entries, rows, &x, cols, &y),
+            over_right_rows(*entries, rows, cols, &y),
+            over_right_rows(*entries, cols, rows, &x),
+        ];
+        bits = bounds.into_iter().fold(bits, f64::min);
+    }
+    bits + 0.01
+}
+
+/// One Newton step towards the weights at which each line's expected sum lies in its range.
+fn fit(entries: Entries, lines: &[Group], weights: &mut [f64], crossing: &[Group], theirs: &[f64]) {
+    let (sign, pole) = match entries {
+        Entries::Binary => (1.0, 0.0),
+        Entries::Integer => (-1.0, theirs.iter().copied().fold(0.0, f64::max)),
+    };
+    for (line, weight) in lines.iter().zip(weights) {
+        // In terms of z = 1/x, the inverse of the expected sum is nearly linear.
+        let z = 1.0 / *weight;
+        let (mut expected, mut slope) = (0.0, 0.0);
+        for (group, y) in crossing.iter().zip(theirs) {
+            let inverse = 1.0 / (z + sign * y);
+            expected += group.lines as f64 * y * inverse;
+            slope += group.lines as f64 * y * inverse * inverse;
+        }
+        let z_for = |sum: i64| z + expected * (expected / sum as f64 - 1.0) / slope;
+        let wanted = 1f64.min(z_for(line.sum.low)).max(z_for(line.sum.high));
+        let z = wanted
+            .max(pole + (z - pole) / 8.0)
+            .max(pole * (1.0 + 1e-12));
+        *weight = (1.0 / z).clamp(1e-100, 1e100);
+    }
+}
+
+fn over_all(entries: Entries, rows: &[Group], x: &[f64], cols: &[Group], y: &[f64]) -> f64 {
+    let cells = rows.iter().zip(x).flat_map(|(row, x)| {
+        cols.iter().zip(y).map(move |(col, y)| {
+            let weight = x * y * (1.0 + 4.0 * f64::EPSILON);
+            let cell = match entries {
+                Entries::Binary => weight.ln_1p(),
+                Entries::Integer => -(-weight.min(1.0)).ln_1p(),
+            };
+            row.lines as f64 * col.lines as f64 * cell * std::f64::consts::LOG2_E
+        })
+    });
+    let weights =
+        |groups, weights: &[f64]| per_matrix(groups, weights.iter().map(|w| w.log2()).collect());
+    sum_up(cells.chain(weights(rows, x)).chain(weights(cols, y)))
+}
+
+fn over_right_rows(entries: Entries, rows: &[Group], cols: &[Group], y: &[f64]) -> f64 {
+    let degree = rows
+        .iter()
+        .map(|row| row.sum.high as usize)
+        .max()
+        .unwrap_or(0);
+    if degree.saturating_mul(lines(cols) + rows.len()) > MAX_POLYNOMIAL_WORK {
+        return f64::INFINITY;
+    }
+    let exactly = |y: &f64| {
+        let exponent = y.log2().floor() - 30.0;
+        Upper::new((y * (-exponent).exp2()) as u64, exponent as i64)
+    };
+    let y: Vec<Upper> = y.iter().map(exactly).collect();
+    // The weight of all rows with each sum.
+    let mut by_sum = vec![Upper::ZERO; degree + 1];
+    by_sum[0] = Upper::new(1, 0);
+    for y in cols
+        .iter()
+        .zip(&y)
+        .flat_map(|(col, &y)| std::iter::repeat_n(y, col.lines))
+    {
+        let step = |sum: usize| by_sum[sum] = by_sum[sum].plus(y.times(by_sum[sum - 1]));
+        match entries {
+            Entries::Binary => (1..=degree).rev().for_each(step),
+            Entries::Integer => (1..=degree).for_each(step),
+        }
+    }
+    let of_row = |sum: Span| {
+        sum.ascending()
+            .map(|sum| by_sum[sum as usize])
+            .fold(Upper::ZERO, Upper::plus)
+    };
+    let all_rows = rows
+        .iter()
+        .map(|row| row.lines as f64 * of_row(row.sum).log2());
+    sum_up(all_rows.chain(per_matrix(cols, y.iter().map(|y| y.log2()).collect())))
+}
+
+/// For each group, minus the logarithm of the least weight that it gives a matrix with the right sums.
+fn per_matrix(groups: &[Group], logs: Vec<f64>) -> impl Iterator<Item = f64> {
+    let least = |(group, log): (&Group, f64)| {
+        -(group.lines as f64) * (group.sum.low as f64 * log).min(group.sum.high as f64 * log)
+    };
+    groups.iter().zip(logs).map(least)
+}
+
+/// Adds with a margin for rounding: 10^7 terms lose under 2·10^−9 of their magnitudes. (A logarithm
+/// of an `Upper` near 1 is off by under 10^−14; the final 0.01 covers 10^12 of those.)
+fn sum_up(terms: impl Iterator<Item = f64>) -> f64 {
+    terms.map(|term| term + 1e-8 * term.abs()).sum()
+}

@@ -1,0 +1,302 @@
+//! What a schedule will take, found without counting.
+//!
+//! Some of its steps are measured: their states exactly, by their shapes, and their work by
+//! [`probe`]s. Nothing here reads a clock, so a forecast depends on the margins alone.
+
+use occupancy_ring::{Cost, Ring};
+
+use super::effort::Effort;
+use super::probe::{MAX_PROBE_NANOS, NoData, probe};
+use crate::dp::axes::Kind;
+use crate::dp::reach::Bounds;
+use crate::dp::row::Workshop;
+use crate::dp::run::NANOS_TO_SHARE;
+use crate::dp::schedule::Schedule;
+use crate::dp::shape::Shape;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Forecast {
+    /// Of the whole run.
+    pub effort: Effort,
+    pub largest_layer: Size,
+    pub all_layers: Size,
+    /// The elements on one thread's stack, at its highest.
+    stack: f64,
+    /// The elements of the tables of weights.
+    weights: f64,
+    /// In the order of the steps.
+    measured: Vec<Measure>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Size {
+    pub states: f64,
+    pub shape_words: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Measure {
+    step: usize,
+    /// How many steps it stands for.
+    weight: f64,
+    effort: Effort,
+    /// Of the larger of its two layers.
+    size: Size,
+    stack: f64,
+}
+
+/// How hard to look.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Care {
+    pub steps: usize,
+    pub probes: usize,
+    /// Roughly the nanoseconds after which a forecast makes do with what it has.
+    pub nanos: f64,
+}
+
+/// Shapes with more cells than this are not built just to be measured.
+const MAX_CELLS: f64 = 1e7;
+const NANOS_PER_CELL: f64 = 1.0;
+const NANOS_PER_LAYER: f64 = 600.0;
+const NANOS_PER_AXIS: f64 = 150.0;
+/// To look a state up by its axes, for each axis.
+const NANOS_PER_LOOKUP: f64 = 3.0;
+
+impl Forecast {
+    /// Gives up once the time at this `cost` is sure to pass `cutoff`. Adds its own time to `spent`.
+    pub fn new(
+        schedule: &Schedule,
+        care: Care,
+        cost: Cost,
+        cutoff: f64,
+        spent: &mut f64,
+    ) -> Option<Self> {
+        let steps = schedule.steps();
+        let count = care.steps.min(steps);
+        let workshop = Workshop::new(&NoData, schedule, NoData.cost(0.0));
+        let weights = workshop.index.len() + schedule.finishing_index().len();
+        let tables = Effort {
+            serial: weights * (1.0 + 4.0 * cost.nanos),
+            ..Effort::default()
+        };
+
+        // The middle first, then the middles of what is left: any stop leaves the steps evenly covered.
+        let mut order: Vec<usize> = (0..count).collect();
+        order.sort_by_key(|&slot| (slot + count.next_power_of_two() - count / 2).reverse_bits());
+        let (mut measured, mut so_far, began) = (Vec::new(), tables.nanos(cost), *spent);
+        let weight = steps as f64 / count as f64;
+        for slot in order {
+            let step = (2 * slot + 1) * steps / (2 * count);
+            let measure = measure(&workshop, step, care, (cutoff - so_far) / weight, spent)?;
+            so_far += measure.effort.nanos(cost) * weight;
+            measured.push(measure);
+            if so_far > cutoff {
+                return None;
+            }
+            if *spent - began > care.nanos {
+                break;
+            }
+        }
+        measured.sort_by_key(|measure| measure.step);
+        let mut start = 0;
+        for i in 0..measured.len() {
+            let end = measured
+                .get(i + 1)
+                .map_or(steps, |next| (measured[i].step + next.step).div_ceil(2));
+            measured[i].weight = (end - std::mem::replace(&mut start, end)) as f64;
+        }
+
+        let most = |of: fn(&Measure) -> f64| measured.iter().map(of).fold(0.0, f64::max);
+        let all = |of: fn(&Measure) -> f64| {
+            measured
+                .iter()
+                .map(|measure| of(measure) * measure.weight)
+                .sum()
+        };
+        // A layer that was skipped may be a little larger than any that was measured.
+        let skipped = if measured.len() < steps { 1.1 } else { 1.0 };
+        Some(Self {
+            effort: tables
+                + measured
+                    .iter()
+                    .map(|measure| measure.effort * measure.weight)
+                    .sum(),
+            largest_layer: Size {
+                states: most(|m| m.size.states) * skipped,
+                shape_words: most(|m| m.size.shape_words),
+            },
+            all_layers: Size {
+                states: all(|m| m.size.states),
+                shape_words: all(|m| m.size.shape_words),
+            },
+            stack: most(|measure| measure.stack),
+            weights,
+            measured,
+        })
+    }
+
+    /// The effort of a step, taken from the measured one that stands for it.
+    pub fn step(&self, step: usize) -> Effort {
+        let nearest = self
+            .measured
+            .iter()
+            .min_by_key(|measure| measure.step.abs_diff(step));
+        nearest.map(|measure| measure.effort).unwrap_or_default()
+    }
+
+    /// The wall time of a run whose rows are shared among `threads`.
+    pub fn nanos(&self, cost: Cost, threads: usize) -> f64 {
+        let saved = |measure: &Measure| {
+            let shared = Effort {
+                serial: 0.0,
+                ..measure.effort
+            }
+            .nanos(cost);
+            let on_threads = 1.1 * shared / threads as f64 + NANOS_TO_SHARE / 2.0;
+            (shared - on_threads).max(0.0) * measure.weight
+        };
+        self.effort.nanos(cost) - self.measured.iter().map(saved).sum::<f64>()
+    }
+
+    /// The memory of a run that keeps layers of this size in all.
+    pub fn bytes(&self, kept: Size, cost: Cost, threads: usize) -> f64 {
+        // A thread that waits for another may start on a second stack.
+        let stacks = if threads > 1 {
+            1.5 * threads as f64
+        } else {
+            1.0
+        };
+        (kept.states + stacks * self.stack + self.weights) * cost.bytes + 8.0 * kept.shape_words
+    }
+}
+
+/// `None` if building the shapes alone would take more than `cutoff`.
+fn measure(
+    workshop: &Workshop<NoData>,
+    index: usize,
+    care: Care,
+    cutoff: f64,
+    spent: &mut f64,
+) -> Option<Measure> {
+    let schedule = workshop.schedule;
+    let step = schedule.step(index);
+    let bounds = [step.from, step.to].map(|place| schedule.bounds(place));
+    let axes = bounds[0].len() as f64;
+    let cells = Shape::cells(&bounds[0]).max(Shape::cells(&bounds[1]));
+    let serial = NANOS_PER_LAYER + NANOS_PER_AXIS * axes + NANOS_PER_CELL * cells;
+    *spent += 2.0 * (serial - NANOS_PER_CELL * cells);
+    if serial > cutoff {
+        return None;
+    }
+    let rough = rough_measure(schedule, index, &bounds, cells);
+    if cells > MAX_CELLS {
+        return Some(rough);
+    }
+    *spent += 2.0 * NANOS_PER_CELL * cells;
+    let [old, new] = bounds.map(Shape::new);
+    let states = old.len().max(new.len());
+    if states > 1 << 56 {
+        return Some(rough);
+    }
+    let size = Size {
+        states: states as f64,
+        shape_words: old.words().max(new.words()) as f64,
+    };
+    let Ok(probed) = probe(
+        workshop,
+        step.sum,
+        &old,
+        &new,
+        care.probes,
+        care.nanos / care.steps as f64,
+    ) else {
+        *spent += MAX_PROBE_NANOS;
+        return Some(Measure {
+            size,
+            stack: size.states,
+            ..rough
+        });
+    };
+    *spent += probed.spent;
+
+    let mut effort = Effort {
+        serial,
+        ..probed.effort
+    };
+    let mut lookups = 0;
+    if step.from.wide || step.to.wide {
+        lookups += if step.from.wide { old.len() } else { new.len() };
+        effort.serial *= 3.0;
+    }
+    if index + 1 == schedule.steps() {
+        lookups += new.len();
+        if schedule.meets_halfway {
+            effort.products += 3.0 * axes * new.len() as f64;
+        }
+    }
+    effort.bookkeeping += NANOS_PER_LOOKUP * (axes + 3.0) * lookups as f64;
+    Some(Measure {
+        step: index,
+        weight: 1.0,
+        effort,
+        size,
+        stack: probed.stack as f64,
+    })
+}
+
+/// For layers too large to measure: an upper bound on the states, and a guess at the work on each.
+fn rough_measure(
+    schedule: &Schedule,
+    index: usize,
+    bounds: &[Vec<Bounds>; 2],
+    cells: f64,
+) -> Measure {
+    let states = most_states(&bounds[0]).max(most_states(&bounds[1]));
+    let amounts = schedule.step(index).sum.high as f64 + 1.0;
+    let classes = schedule
+        .axes
+        .axes
+        .iter()
+        .any(|axis| axis.kind != Kind::Column);
+    let terms = if classes {
+        amounts.min(schedule.weight_index().amount as f64 + 1.0)
+    } else {
+        1.0
+    };
+    let products = states * bounds[0].len() as f64 * amounts * terms / 4.0;
+    let effort = Effort {
+        bookkeeping: states,
+        products,
+        serial: NANOS_PER_CELL * cells,
+    };
+    Measure {
+        step: index,
+        weight: 1.0,
+        effort,
+        size: Size {
+            states,
+            shape_words: cells,
+        },
+        stack: states,
+    }
+}
+
+/// An upper bound on the states within some bounds, which stops at 10^100.
+pub(super) fn most_states(bounds: &[Bounds]) -> f64 {
+    let choices = |axis: &Bounds| axis.values.len() as f64;
+    let of_chain = |chain: &[Bounds]| {
+        let values = (chain[0].values.high - chain[chain.len() - 1].values.low) as f64;
+        let in_order: f64 = (1..=chain.len())
+            .map(|classes| 1.0 + values / classes as f64)
+            .product();
+        in_order.min(chain.iter().map(choices).product())
+    };
+    let by_chains: f64 = bounds
+        .chunk_by(|lower, _| lower.chained)
+        .map(of_chain)
+        .product();
+    let totals = bounds.last().map_or(1, |top| top.sums.len()) as f64;
+    by_chains
+        .min(totals * bounds.iter().skip(1).map(choices).product::<f64>())
+        .min(1e100)
+}

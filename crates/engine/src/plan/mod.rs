@@ -1,0 +1,194 @@
+//! The planner: of the many ways to run the DP on the same margins, it finds a cheap one.
+//!
+//! It tries the [`forms`] of the problem from the most promising, then [`orders`] of the rows, and stops
+//! when more looking would cost more than it can save.
+
+pub(crate) mod bound;
+pub(crate) mod effort;
+pub(crate) mod forecast;
+pub(crate) mod forms;
+pub(crate) mod orders;
+mod probe;
+
+use occupancy_ring::Cost;
+
+use crate::dp::schedule::{Place, Schedule};
+use crate::problem::Problem;
+use crate::{Error, Estimate, Plan};
+use forecast::{Care, Forecast, Size, most_states};
+use forms::{MAX_AXES, forms};
+use orders::orders;
+
+/// A schedule, and what it will take.
+#[derive(Clone, Debug)]
+pub(crate) struct Course {
+    pub schedule: Schedule,
+    pub forecast: Forecast,
+}
+
+/// What the result of a run must allow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Goal {
+    /// The count, in a ring that cannot divide.
+    Count,
+    /// The count times a known factorial.
+    ScaledCount,
+    ByTotal,
+    /// A walk from end to end.
+    Sample,
+}
+
+const NANOS_FOR_THREADS: f64 = 400e3;
+const NANOS_PER_FRESH_BYTE: f64 = 0.3;
+
+/// The share of the best time so far that may go into looking for a better one.
+const SEARCH_SHARE: f64 = 0.06;
+const MAX_SEARCH_NANOS: f64 = 150e6;
+const SEARCHING: Care = Care {
+    steps: 7,
+    probes: 3,
+    nanos: 20e6,
+};
+
+/// A run that takes longer than this gets a closer look, for the sake of the limits.
+const WORTH_A_CLOSER_LOOK: f64 = 30e6;
+const CLOSER_LOOK: Care = Care {
+    steps: 48,
+    probes: 12,
+    nanos: 100e6,
+};
+
+/// A form whose first order is this much slower than the best will not win with another.
+const WORTH_REORDERING: f64 = 4.0;
+
+impl Course {
+    /// The problem has a row and a column. It will be run `runs` times, with elements of this `cost`.
+    pub fn choose(problem: &Problem, goal: Goal, cost: Cost, runs: f64) -> Result<Self, Error> {
+        let mut search = Search {
+            cost,
+            runs,
+            best: None,
+            nanos: f64::INFINITY,
+            spent: 0.0,
+        };
+        let mut forms = forms(problem, goal);
+        forms.sort_by_cached_key(|form| promise(form).to_bits());
+        let mut tried = Vec::new();
+        for form in &forms {
+            let mut orders = orders(form, goal).into_iter();
+            let first = orders
+                .next()
+                .and_then(|first| search.consider(first, WORTH_REORDERING));
+            tried.extend(first.map(|nanos| (nanos, orders)));
+        }
+        tried.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (nanos, others) in tried {
+            if nanos < WORTH_REORDERING * search.nanos {
+                others.for_each(|schedule| _ = search.consider(schedule, 1.0));
+            }
+        }
+        let mut course = search.best.ok_or(Error::TooLarge {
+            what: "the number of column classes, whichever side plays the columns,",
+            limit: MAX_AXES as u64,
+        })?;
+        if search.nanos * runs > WORTH_A_CLOSER_LOOK {
+            let care = Care {
+                nanos: CLOSER_LOOK.nanos.min(SEARCH_SHARE * search.nanos * runs),
+                ..CLOSER_LOOK
+            };
+            let closer = Forecast::new(&course.schedule, care, cost, f64::INFINITY, &mut 0.0);
+            course.forecast = closer.unwrap_or(course.forecast);
+        }
+        Ok(course)
+    }
+
+    /// The threads that it would run on. Asking rayon starts its pool, so short work does not.
+    pub fn threads(&self, cost: Cost, runs: f64) -> usize {
+        if self.forecast.effort.nanos(cost) * runs < NANOS_FOR_THREADS {
+            1
+        } else {
+            rayon::current_num_threads()
+        }
+    }
+
+    /// Of one count, which holds two layers.
+    pub fn estimate(&self, cost: Cost, threads: usize) -> Estimate {
+        let Size {
+            states,
+            shape_words,
+        } = self.forecast.largest_layer;
+        self.estimate_keeping(
+            Size {
+                states: 2.0 * states,
+                shape_words: 3.0 * shape_words,
+            },
+            cost,
+            threads,
+        )
+    }
+
+    /// Of a run that holds layers of this size in all.
+    pub fn estimate_keeping(&self, kept: Size, cost: Cost, threads: usize) -> Estimate {
+        let bytes = self.forecast.bytes(kept, cost, threads);
+        let nanos =
+            self.forecast.nanos(cost, threads) + NANOS_PER_FRESH_BYTE * bytes / threads as f64;
+        Estimate {
+            bytes,
+            seconds: nanos * 1e-9,
+        }
+    }
+
+    pub fn plan(&self, estimate: Estimate) -> Plan {
+        let Problem {
+            transposed,
+            complemented,
+            ..
+        } = self.schedule.problem;
+        Plan {
+            transposed,
+            complemented,
+            states: self.forecast.largest_layer.states,
+            estimate,
+            ..Plan::default()
+        }
+    }
+}
+
+struct Search {
+    cost: Cost,
+    runs: f64,
+    best: Option<Course>,
+    /// The time of the best.
+    nanos: f64,
+    spent: f64,
+}
+
+impl Search {
+    /// The time of a schedule, unless the search is over or it is `slack` times slower than the best.
+    fn consider(&mut self, schedule: Schedule, slack: f64) -> Option<f64> {
+        if self.spent > MAX_SEARCH_NANOS.min(SEARCH_SHARE * self.nanos * self.runs) {
+            return None;
+        }
+        let forecast = Forecast::new(
+            &schedule,
+            SEARCHING,
+            self.cost,
+            slack * self.nanos,
+            &mut self.spent,
+        )?;
+        let nanos = forecast.effort.nanos(self.cost);
+        if nanos < self.nanos {
+            (self.best, self.nanos) = (Some(Course { schedule, forecast }), nanos);
+        }
+        Some(nanos)
+    }
+}
+
+/// Small for the forms to try first.
+fn promise(form: &Schedule) -> f64 {
+    let middle = Place {
+        placed: form.height() / 2,
+        wide: false,
+    };
+    most_states(&form.bounds(middle)) * form.axes.axes.len() as f64 * form.height() as f64
+}

@@ -1,0 +1,166 @@
+//! Every schedule that the planner may pick, against brute force.
+
+use std::collections::BTreeMap;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::plan::forecast::{Care, Forecast};
+use crate::plan::{Course, Goal, bound, forms::forms, orders::orders};
+use crate::problem::Problem;
+use crate::ring::{Ring, Wrapping64};
+use crate::{Entries, Error, Margins, Sum};
+
+/// The matrices by total, from a table of every vector of column sums: no classes and no pruning.
+fn brute_force(margins: &Margins, most: u64) -> BTreeMap<u64, u64> {
+    let fits = |sum: &Sum, value: u64| sum.low() <= value && value <= sum.high().unwrap_or(most);
+    let largest = if margins.entries() == Entries::Binary {
+        1
+    } else {
+        most
+    };
+    let mut sums = BTreeMap::from([(vec![0; margins.cols().len()], 1)]);
+    for row in margins.rows() {
+        let mut partial: BTreeMap<_, u64> = sums
+            .into_iter()
+            .map(|(sums, ways)| ((sums, 0), ways))
+            .collect();
+        for (j, col) in margins.cols().iter().enumerate() {
+            for ((mut sums, mut used), ways) in std::mem::take(&mut partial) {
+                for _ in 0..=largest {
+                    if used > row.high().unwrap_or(most)
+                        || sums[j] > col.high().unwrap_or(most)
+                        || sums.iter().sum::<u64>() > most
+                    {
+                        break;
+                    }
+                    *partial.entry((sums.clone(), used)).or_default() += ways;
+                    (sums[j], used) = (sums[j] + 1, used + 1);
+                }
+            }
+        }
+        sums = BTreeMap::new();
+        for ((columns, _), ways) in partial
+            .into_iter()
+            .filter(|((_, used), _)| fits(row, *used))
+        {
+            *sums.entry(columns).or_default() += ways;
+        }
+    }
+    let mut by_total = BTreeMap::new();
+    for (sums, ways) in sums {
+        let total = sums.iter().sum();
+        if margins
+            .cols()
+            .iter()
+            .zip(sums)
+            .all(|(col, sum)| fits(col, sum))
+            && margins.total().is_none_or(|fixed| fixed == total)
+        {
+            *by_total.entry(total).or_default() += ways;
+        }
+    }
+    by_total
+}
+
+/// The sums of a random matrix, each kept, loosened in one of several ways, or spoiled.
+pub(crate) fn small_margins() -> impl Strategy<Value = Margins> {
+    let shapes = prop_oneof![
+        (Just(Entries::Binary), 0..7usize, 0..6usize),
+        (Just(Entries::Integer), 0..5usize, 0..5usize),
+    ];
+    let random = (
+        prop::collection::vec(0..64u64, 64),
+        0..8u64,
+        0..8u64,
+        0..6u64,
+    );
+    (shapes, random).prop_map(
+        |((entries, height, width), (random, rows_loose, cols_loose, extra))| {
+            let cell = |i: usize, j: usize| match (extra, entries) {
+                (0, _) => (i + j) as u64 % 2,
+                (_, Entries::Binary) => u64::from(random[i * 6 + j] < random[63] + 8),
+                (_, Entries::Integer) => random[i * 6 + j] % 4 * (random[i * 6 + j] / 32),
+            };
+            let loosen =
+                |sum: u64, how: u64, random: u64| match if how == 7 { random % 8 } else { how } {
+                    0..=2 => Sum::exactly(sum),
+                    3 => Sum::between(0, sum + random / 48),
+                    4 => Sum::at_least(sum.saturating_sub(random / 24)),
+                    5 => Sum::between(sum.saturating_sub(1), sum + 1),
+                    6 => Sum::between(sum.saturating_sub(random % 3), sum + random / 24),
+                    _ => Sum::exactly(sum + 1),
+                };
+            let rows = (0..height).map(|i| {
+                loosen(
+                    (0..width).map(|j| cell(i, j)).sum(),
+                    rows_loose,
+                    random[40 + i],
+                )
+            });
+            let cols = (0..width).map(|j| {
+                loosen(
+                    (0..height).map(|i| cell(i, j)).sum(),
+                    cols_loose,
+                    random[50 + j],
+                )
+            });
+            let margins = Margins::new(rows, cols, entries).unwrap();
+            let total: u64 = (0..height)
+                .flat_map(|i| (0..width).map(move |j| cell(i, j)))
+                .sum();
+            if extra == 1 {
+                margins.with_total(total + random[62] / 48)
+            } else {
+                margins
+            }
+        },
+    )
+}
+
+pub(crate) fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(2009),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn every_schedule_agrees_with_brute_force(margins in small_margins()) {
+        let problem = match Problem::new(&margins) {
+            Err(Error::Infinite) => return Ok(()),
+            Err(_) => {
+                prop_assert!(brute_force(&margins, 14).is_empty());
+                return Ok(());
+            }
+            Ok(problem) => problem,
+        };
+        let truth = brute_force(&margins, problem.totals.high as u64 + 1);
+        let all: u64 = truth.values().sum();
+        prop_assert_eq!(margins.count_by_total(&Wrapping64)?, Vec::from_iter(truth.clone()));
+        prop_assert!(bound::bits(&problem) >= (all as f64).log2());
+        if !problem.needs_the_engine() {
+            return Ok(());
+        }
+        let cost = Wrapping64.cost(0.0);
+        for goal in [Goal::ScaledCount, Goal::ByTotal] {
+            for schedule in forms(&problem, goal).iter().flat_map(|form| orders(form, goal)) {
+                let care = Care { steps: 3, probes: 2, nanos: 1e9 };
+                let forecast = Forecast::new(&schedule, care, cost, f64::INFINITY, &mut 0.0).unwrap();
+                let course = Course { schedule, forecast };
+                let counts = course.count(&Wrapping64, cost, true, &|_| Ok(()))?;
+                let mut counts: Vec<u64> = counts.into_iter().map(|(_, count)| count).collect();
+                let scale: u64 = (1..=course.schedule.surplus_factorial()).product();
+                let mut expected = if goal == Goal::ByTotal { truth.values().copied().collect() } else { vec![all * scale] };
+                counts.sort_unstable();
+                expected.sort_unstable();
+                prop_assert_eq!(counts, expected, "{:?}", course.schedule);
+            }
+        }
+    }
+}
