@@ -3,7 +3,8 @@
 use std::fmt::{self, Display, Formatter};
 
 use crate::lanes::{self, Lanes};
-use crate::modulus::half_mul;
+use crate::modulus::{DIGIT_BITS, half_mul, take_once};
+use crate::ring::combine_by_dot;
 use crate::wide::{self, WideSum};
 use crate::{Constant, Cost, Dynamic, Modulus, Ring, Term};
 
@@ -20,7 +21,7 @@ use crate::{Constant, Cost, Dynamic, Modulus, Ring, Term};
 #[derive(Clone, Copy, Debug)]
 pub struct Mod<M = Dynamic> {
     modulus: M,
-    /// How many products a `u64` that holds a residue can take on; 0 for a modulus from 2^32 up.
+    /// See [`Lanes::batch`]. From 2^62 up there are no lanes, and it is not used.
     batch: usize,
 }
 
@@ -65,10 +66,13 @@ impl<M: Modulus> Mod<M> {
     pub fn with(modulus: M) -> Self {
         let q = modulus.modulus();
         assert!(q > 0, "{ZeroModulus}");
-        // The largest count with (q − 1) + count · (q − 1)² < 2^64.
-        let batch = match q >> 32 {
-            0 => (u64::MAX - (q - 1)) / (q - 1).pow(2).max(1),
-            _ => 0,
+        let batch = match q.ilog2() {
+            // The largest count with (q − 1) + count · (q − 1)² < 2^64.
+            ..32 => (u64::MAX - (q - 1)) / (q - 1).pow(2).max(1),
+            // A residue and each product add less than 2^62 to each digit.
+            32..61 => 3,
+            // A product adds less than 2^63 to the middle digit.
+            _ => 2,
         };
         Self {
             modulus,
@@ -83,11 +87,6 @@ impl<M: Modulus> Mod<M> {
     }
 
     #[inline(always)]
-    fn is_narrow(&self) -> bool {
-        self.modulus() >> 32 == 0
-    }
-
-    #[inline(always)]
     fn combine_any<const EACH: bool>(
         &self,
         out: &mut [u64],
@@ -95,10 +94,14 @@ impl<M: Modulus> Mod<M> {
         weights: &[u64],
         values: &[u64],
     ) {
-        if self.is_narrow() {
-            lanes::combine::<_, EACH>(self, out, terms, weights, values);
+        if lanes::is_short(out, terms) {
+            combine_by_dot::<_, EACH>(self, out, terms, weights, values);
+        } else if self.modulus() >> 32 == 0 {
+            lanes::combine::<_, EACH, 1>(self, out, terms, weights, values);
+        } else if self.modulus() >> 62 == 0 {
+            lanes::combine::<_, EACH, 3>(self, out, terms, weights, values);
         } else {
-            wide::combine::<_, EACH>(self, &self.modulus, out, terms, weights, values);
+            wide::combine::<_, EACH>(&self.modulus, out, terms, weights, values);
         }
     }
 }
@@ -108,7 +111,7 @@ impl<M: Modulus> Ring for Mod<M> {
 
     #[inline(always)]
     fn element(&self, n: u64) -> u64 {
-        self.modulus.reduce(n.into())
+        self.modulus.reduce_word(n)
     }
 
     #[inline(always)]
@@ -118,6 +121,9 @@ impl<M: Modulus> Ring for Mod<M> {
 
     #[inline(always)]
     fn add(&self, a: &u64, b: &u64) -> u64 {
+        if self.modulus() >> 63 == 0 {
+            return take_once(a + b, self.modulus());
+        }
         // a + b may not fit in a word, but a − (q − b) does.
         self.sub(a, &(self.modulus() - b))
     }
@@ -131,7 +137,7 @@ impl<M: Modulus> Ring for Mod<M> {
 
     #[inline(always)]
     fn mul(&self, a: &u64, b: &u64) -> u64 {
-        self.modulus.reduce(u128::from(*a) * u128::from(*b))
+        self.dot([(a, b)].into_iter())
     }
 
     fn characteristic(&self) -> Option<u64> {
@@ -141,14 +147,44 @@ impl<M: Modulus> Ring for Mod<M> {
     fn cost(&self, _bits: f64) -> Cost {
         Cost {
             bytes: 8.0,
-            nanos: if self.is_narrow() { 0.2 } else { 0.8 },
+            nanos: match self.modulus().ilog2() {
+                ..32 => 0.15,
+                32..62 => 0.4,
+                _ => 1.5,
+            },
         }
     }
 
     #[inline(always)]
     fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a u64, &'a u64)>) -> u64 {
-        let sum = pairs.fold(WideSum::ZERO, |sum, (a, b)| sum.add_product(*a, *b));
-        sum.reduce(&self.modulus)
+        // Four products of residues fit in one word below 2^31, and in two below 2^63.
+        let few = pairs.size_hint().1.is_some_and(|most| most <= 4);
+        if few && self.modulus() >> 31 == 0 {
+            self.modulus
+                .reduce_word(pairs.fold(0, |sum, (a, b)| sum + a * b))
+        } else if few && self.modulus() >> 63 == 0 {
+            let product = |a: &u64, b: &u64| u128::from(*a) * u128::from(*b);
+            self.modulus
+                .reduce(pairs.fold(0, |sum, (a, b)| sum + product(a, b)))
+        } else {
+            let sum = pairs.fold(WideSum::ZERO, |sum, (a, b)| sum.add_product(*a, *b));
+            sum.reduce(&self.modulus)
+        }
+    }
+
+    #[inline(always)]
+    #[expect(
+        clippy::if_same_then_else,
+        reason = "each copy is compiled for its own moduli"
+    )]
+    fn specialized<T>(&self, work: impl FnOnce() -> T) -> T {
+        if self.modulus() >> 31 == 0 {
+            work()
+        } else if self.modulus() >> 62 == 0 {
+            work()
+        } else {
+            work()
+        }
     }
 
     #[inline]
@@ -162,19 +198,44 @@ impl<M: Modulus> Ring for Mod<M> {
     }
 }
 
-impl<M: Modulus> Lanes for Mod<M> {
+/// Below 2^32, a product is one word.
+impl<M: Modulus> Lanes<1> for Mod<M> {
     #[inline(always)]
     fn batch(&self) -> usize {
         self.batch
     }
 
     #[inline(always)]
-    fn product(a: u64, b: u64) -> u64 {
-        half_mul(a, b)
+    fn product(a: u64, b: u64) -> [u64; 1] {
+        [half_mul(a, b)]
     }
 
     #[inline(always)]
-    fn reduce_lane(&self, sum: u64) -> u64 {
+    fn reduce_lane(&self, [sum]: [u64; 1]) -> u64 {
         self.modulus.reduce_lane(sum)
+    }
+}
+
+/// Below 2^62, a residue is two digits in base 2^31, and a product three that are not carried.
+impl<M: Modulus> Lanes<3> for Mod<M> {
+    #[inline(always)]
+    fn batch(&self) -> usize {
+        self.batch
+    }
+
+    #[inline(always)]
+    fn product(a: u64, b: u64) -> [u64; 3] {
+        let digits = |x: u64| (x & ((1 << DIGIT_BITS) - 1), x >> DIGIT_BITS);
+        let ((a0, a1), (b0, b1)) = (digits(a), digits(b));
+        [
+            half_mul(a0, b0),
+            half_mul(a0, b1).wrapping_add(half_mul(a1, b0)),
+            half_mul(a1, b1),
+        ]
+    }
+
+    #[inline(always)]
+    fn reduce_lane(&self, sum: [u64; 3]) -> u64 {
+        self.modulus.reduce_wide_lane(sum)
     }
 }

@@ -1,7 +1,5 @@
 //! The [`Modulus`] trait, and the two stock ways to reduce.
 
-use num_modular::Normalized2by1Divisor;
-
 /// A modulus of up to 64 bits, with its way of reducing. [`Mod::with`](crate::Mod::with) makes a
 /// ring of it, in which every reduction is a call to this trait.
 ///
@@ -24,13 +22,30 @@ pub trait Modulus: Sync {
     /// The least residue of `x`, which may be any `u128`, not only the product of two residues.
     fn reduce(&self, x: u128) -> u64;
 
+    /// The least residue of a single word. Override it if that is cheaper than two.
+    #[inline(always)]
+    fn reduce_word(&self, x: u64) -> u64 {
+        self.reduce(x.into())
+    }
+
     /// The least residue of `x`, inside a vector loop. Only a modulus below 2^32 is asked for it.
     /// Override it with code that has no branch and no 128-bit product, so that it vectorises.
     #[inline(always)]
     fn reduce_lane(&self, x: u64) -> u64 {
-        self.reduce(x.into())
+        self.reduce_word(x)
+    }
+
+    /// Like [`reduce_lane`](Modulus::reduce_lane), for a modulus from 2^32 up to 2^62 and the number
+    /// `low + middle · 2^31 + high · 2^62`, which is below four times its square plus 2^96.
+    #[inline(always)]
+    fn reduce_wide_lane(&self, digits: [u64; 3]) -> u64 {
+        let [low, middle, high] = digits.map(u128::from);
+        self.reduce(low + (middle << DIGIT_BITS) + (high << (2 * DIGIT_BITS)))
     }
 }
+
+/// The base of [`Modulus::reduce_wide_lane`] is 2 to this power.
+pub(crate) const DIGIT_BITS: u32 = 31;
 
 /// A modulus known at run time: see [`Mod::new`](crate::Mod::new). It reduces by Barrett's method.
 #[derive(Clone, Copy, Debug)]
@@ -39,8 +54,7 @@ pub struct Dynamic {
     /// The two words of ⌊(2^128 − 1) / modulus⌋.
     inverse_high: u64,
     inverse_low: u64,
-    /// Division by the modulus with its leading zeros shifted out.
-    normalized: Normalized2by1Divisor<u64>,
+    reciprocal: f64,
 }
 
 impl Dynamic {
@@ -51,30 +65,53 @@ impl Dynamic {
             modulus,
             inverse_high: (inverse >> 64) as u64,
             inverse_low: inverse as u64,
-            normalized: Normalized2by1Divisor::<u64>::new(modulus << modulus.leading_zeros()),
+            reciprocal: 1.0 / modulus as f64,
         }
     }
 
     /// The least residue of `x`, which is below four times the modulus.
     #[inline(always)]
     fn settle(&self, x: u64) -> u64 {
-        let x = x.min(x.wrapping_sub(2 * self.modulus));
-        x.min(x.wrapping_sub(self.modulus))
+        take_once(take_once(x, 2 * self.modulus), self.modulus)
     }
 
-    /// Reduces by a modulus of 63 or 64 bits: modulo its normalized multiple first.
-    #[inline]
-    fn reduce_full_width(&self, high: u64, low: u64) -> u64 {
-        let multiple = self.modulus << self.modulus.leading_zeros();
-        let high = high.min(high.wrapping_sub(multiple));
-        let (_, rest) = self.normalized.div_rem_2by1(join(high, low));
-        rest.min(rest.wrapping_sub(self.modulus))
+    /// [`Modulus::reduce`] where four times the modulus needs two words.
+    #[inline(always)]
+    fn reduce_full_width(&self, x: u128) -> u64 {
+        let (high, low) = split(x);
+        let quotient = (u128::from(high) * u128::from(self.inverse_high))
+            + u128::from(top_mul(high, self.inverse_low))
+            + u128::from(top_mul(low, self.inverse_high));
+        let modulus = u128::from(self.modulus);
+        // Masks, because the compiler would make unpredictable branches of a choice of two words.
+        let take = |x: u128, amount: u128| {
+            let less = x.wrapping_sub(amount);
+            less.wrapping_add(amount & (less as i128 >> 127) as u128)
+        };
+        take(take(x - quotient * modulus, 2 * modulus), modulus) as u64
+    }
+
+    /// The residue nearest to zero, or next to nearest, of `high · 2^31 + low`, in two's complement.
+    ///
+    /// The quotient is below 2^35, so floats find it to within 2^−15 before it is rounded. The rest
+    /// is then less than the modulus in size, and wrapping arithmetic has it exactly.
+    #[inline(always)]
+    fn shift_in(&self, high: u64, high_as_float: f64, low: u64) -> u64 {
+        // Adding this rounds a small float to an integer, which then stands in its low bits.
+        const ROUNDER: f64 = (3u64 << 51) as f64;
+        let number = high_as_float * f64::from(1u32 << DIGIT_BITS) + low as f64;
+        let quotient = (number * self.reciprocal + ROUNDER)
+            .to_bits()
+            .wrapping_sub(ROUNDER.to_bits());
+        let number = (high << DIGIT_BITS).wrapping_add(low);
+        number.wrapping_sub(quotient.wrapping_mul(self.modulus))
     }
 }
 
-// Both reductions estimate the quotient as the top half of x · inverse, without the product of the
+// A reduction estimates the quotient as the top half of x · inverse, without the product of the
 // low halves. The estimate is short of x / modulus by less than 4: by less than 1 each for the
-// rounding of the inverse, for that product, and for the two truncated cross products.
+// rounding of the inverse, for that product, and for the two truncated cross products. For a single
+// word, only the rounding and one truncation remain.
 impl Modulus for Dynamic {
     #[inline(always)]
     fn modulus(&self) -> u64 {
@@ -85,14 +122,21 @@ impl Modulus for Dynamic {
     fn reduce(&self, x: u128) -> u64 {
         let (high, low) = split(x);
         if self.modulus >= 1 << 62 {
-            return self.reduce_full_width(high, low);
+            return self.reduce_full_width(x);
         }
-        let top = |a: u64, b: u64| split(u128::from(a) * u128::from(b)).0;
         let quotient = high
             .wrapping_mul(self.inverse_high)
-            .wrapping_add(top(high, self.inverse_low))
-            .wrapping_add(top(low, self.inverse_high));
+            .wrapping_add(top_mul(high, self.inverse_low))
+            .wrapping_add(top_mul(low, self.inverse_high));
         self.settle(low.wrapping_sub(quotient.wrapping_mul(self.modulus)))
+    }
+
+    #[inline(always)]
+    fn reduce_word(&self, x: u64) -> u64 {
+        take_once(
+            x - top_mul(x, self.inverse_high) * self.modulus,
+            self.modulus,
+        )
     }
 
     #[inline(always)]
@@ -101,6 +145,13 @@ impl Modulus for Dynamic {
         let crossed = (half_mul(high, inverse) >> 32) + (half_mul(x, inverse >> 32) >> 32);
         let quotient = half_mul(high, inverse >> 32) + crossed;
         self.settle(x - quotient * self.modulus)
+    }
+
+    #[inline(always)]
+    fn reduce_wide_lane(&self, [low, middle, high]: [u64; 3]) -> u64 {
+        let rest = self.shift_in(high, high as f64, middle);
+        let rest = self.shift_in(rest, rest as i64 as f64, low);
+        rest.min(rest.wrapping_add(self.modulus))
     }
 }
 
@@ -124,9 +175,31 @@ impl<const Q: u64> Modulus for Constant<Q> {
     }
 
     #[inline(always)]
+    fn reduce_word(&self, x: u64) -> u64 {
+        Self::FOLDED.reduce_word(x)
+    }
+
+    #[inline(always)]
     fn reduce_lane(&self, x: u64) -> u64 {
         Self::FOLDED.reduce_lane(x)
     }
+
+    #[inline(always)]
+    fn reduce_wide_lane(&self, digits: [u64; 3]) -> u64 {
+        Self::FOLDED.reduce_wide_lane(digits)
+    }
+}
+
+/// `x − amount`, or `x` if that is negative.
+#[inline(always)]
+pub(crate) fn take_once(x: u64, amount: u64) -> u64 {
+    x.min(x.wrapping_sub(amount))
+}
+
+/// The high word of a product.
+#[inline(always)]
+fn top_mul(a: u64, b: u64) -> u64 {
+    split(u128::from(a) * u128::from(b)).0
 }
 
 /// The product of the low halves of two words, which is one instruction in every vector unit.

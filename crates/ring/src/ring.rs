@@ -79,6 +79,13 @@ pub trait Ring: Sync {
         }
     }
 
+    /// Runs `work`, a hot loop over this ring's methods. A ring whose methods choose among ways of
+    /// computing can make the choice here, so that an inlined `work` is compiled once for each way.
+    #[inline(always)]
+    fn specialized<T>(&self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
     /// Sets `out` to a sum of scaled runs: each term adds `weights[weight] · values[start + i]` to
     /// `out[at + i]`, for `i` below `len`. What no term reaches becomes zero.
     ///

@@ -1,6 +1,7 @@
 //! The integers modulo 2^64.
 
 use crate::lanes::{self, Lanes};
+use crate::ring::combine_by_dot;
 use crate::{Cost, Ring, Term};
 
 /// The integers modulo 2^64. An element is its least residue, a plain `u64`.
@@ -39,34 +40,43 @@ impl Ring for Wrapping64 {
     fn cost(&self, _bits: f64) -> Cost {
         Cost {
             bytes: 8.0,
-            nanos: 0.2,
+            nanos: 0.1,
         }
     }
 
     #[inline]
     fn combine(&self, out: &mut [u64], terms: &[Term], weights: &[u64], values: &[u64]) {
-        lanes::combine::<_, false>(self, out, terms, weights, values);
+        combine_any::<false>(out, terms, weights, values);
     }
 
     #[inline]
     fn combine_each(&self, out: &mut [u64], terms: &[Term], weights: &[u64], values: &[u64]) {
-        lanes::combine::<_, true>(self, out, terms, weights, values);
+        combine_any::<true>(out, terms, weights, values);
     }
 }
 
-impl Lanes for Wrapping64 {
+#[inline(always)]
+fn combine_any<const EACH: bool>(out: &mut [u64], terms: &[Term], weights: &[u64], values: &[u64]) {
+    if lanes::is_short(out, terms) {
+        combine_by_dot::<_, EACH>(&Wrapping64, out, terms, weights, values);
+    } else {
+        lanes::combine::<_, EACH, 1>(&Wrapping64, out, terms, weights, values);
+    }
+}
+
+impl Lanes<1> for Wrapping64 {
     #[inline(always)]
     fn batch(&self) -> usize {
         usize::MAX
     }
 
     #[inline(always)]
-    fn product(a: u64, b: u64) -> u64 {
-        a.wrapping_mul(b)
+    fn product(a: u64, b: u64) -> [u64; 1] {
+        [a.wrapping_mul(b)]
     }
 
     #[inline(always)]
-    fn reduce_lane(&self, sum: u64) -> u64 {
+    fn reduce_lane(&self, [sum]: [u64; 1]) -> u64 {
         sum
     }
 }
