@@ -42,17 +42,10 @@ impl<E: Clone> Coefficients<E> {
     #[inline(always)]
     pub fn advance<R: Ring<Elem = E>>(&mut self, ring: &R) {
         let [second, third, fourth] = &mut self.higher;
-        add_each(ring, &mut self.values, &self.slopes);
-        add_each(ring, &mut self.slopes, second);
-        add_each(ring, second, third);
-        add_each(ring, third, fourth);
-    }
-}
-
-#[inline(always)]
-fn add_each<R: Ring>(ring: &R, sums: &mut [R::Elem], terms: &[R::Elem]) {
-    for (sum, term) in sums.iter_mut().zip(terms) {
-        *sum = ring.add(sum, term);
+        ring.add_to(&mut self.values, &self.slopes);
+        ring.add_to(&mut self.slopes[..CURVED], second);
+        ring.add_to(second, third);
+        ring.add_to(third, fourth);
     }
 }
 

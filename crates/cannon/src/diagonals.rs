@@ -30,8 +30,10 @@ pub(crate) fn count<R: Ring>(board: Board, ring: &R, control: &Control) -> Resul
     let mut state = State::new(ring, offset);
     let mut n = 0;
     while n < steps {
-        let nanos = nanos_at(n as f64 / steps as f64);
-        let stride = Pace::stride(nanos).min(steps - n);
+        // A stride is short beside the way behind it, so that its steps cost about the same.
+        let most = (n / 4).max(128).min(steps - n);
+        let nanos = nanos_at((n + most / 2) as f64 / steps as f64);
+        let stride = Pace::stride(nanos).min(most);
         state = walk(ring, state, &mut coefficients, stride);
         n += stride;
         pace.spend(stride as f64 * nanos)?;

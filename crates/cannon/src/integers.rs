@@ -23,7 +23,10 @@ impl Ring for Integers {
     }
 
     fn add(&self, a: &UBig, b: &UBig) -> UBig {
-        a + b
+        match (a.as_words(), b.as_words()) {
+            (a @ [_, _, _, ..], b) => weighted_sum([(1, a), (1, b)]),
+            _ => a + b,
+        }
     }
 
     fn sub(&self, a: &UBig, b: &UBig) -> UBig {

@@ -5,7 +5,8 @@
 
 use multiversion::multiversion;
 
-use crate::Term;
+use crate::ring::add_each;
+use crate::{Ring, Term};
 
 /// Arithmetic that puts off reducing, with each sum in `D` words. An element is its own first word.
 pub(crate) trait Lanes<const D: usize> {
@@ -29,7 +30,7 @@ pub(crate) fn is_short(out: &[u64], terms: &[Term]) -> bool {
     out.len() < 4 || out.len() * terms.len() < 16
 }
 
-/// [`Ring::combine`](crate::Ring::combine), or with `EACH` its `combine_each`.
+/// [`Ring::combine`], or with `EACH` its `combine_each`.
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+bmi2", "x86_64+avx2+bmi2"))]
 pub(crate) fn combine<R: Lanes<D>, const EACH: bool, const D: usize>(
     ring: &R,
@@ -56,9 +57,22 @@ pub(crate) fn combine<R: Lanes<D>, const EACH: bool, const D: usize>(
     }
 }
 
+/// [`Ring::add_to`]. A short run is added in line, with the caller's own vector instructions.
+#[inline(always)]
+pub(crate) fn add_to<R: Ring<Elem = u64>>(ring: &R, out: &mut [u64], values: &[u64]) {
+    #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+bmi2", "x86_64+avx2+bmi2"))]
+    fn add_long<R: Ring<Elem = u64>>(ring: &R, out: &mut [u64], values: &[u64]) {
+        add_each(ring, out, values);
+    }
+    if out.len() < LARGE {
+        add_each(ring, out, values);
+    } else {
+        add_long(ring, out, values);
+    }
+}
+
 /// The `N` outputs from `at` on.
 #[inline(always)]
-#[expect(clippy::needless_range_loop, reason = "lanes index several arrays")]
 fn block<R: Lanes<D>, const EACH: bool, const D: usize, const N: usize>(
     ring: &R,
     at: usize,
@@ -104,6 +118,7 @@ fn block<R: Lanes<D>, const EACH: bool, const D: usize, const N: usize>(
 
 /// Turns each sum into an element.
 #[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "lanes index several arrays")]
 fn reduce<R: Lanes<D>, const D: usize, const N: usize>(ring: &R, sums: &mut [[u64; N]; D]) {
     for lane in 0..N {
         let mut sum = [0; D];

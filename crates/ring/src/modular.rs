@@ -187,6 +187,11 @@ impl<M: Modulus> Ring for Mod<M> {
         }
     }
 
+    #[inline(always)]
+    fn add_to(&self, out: &mut [u64], values: &[u64]) {
+        lanes::add_to(self, out, values);
+    }
+
     #[inline]
     fn combine(&self, out: &mut [u64], terms: &[Term], weights: &[u64], values: &[u64]) {
         self.combine_any::<false>(out, terms, weights, values);

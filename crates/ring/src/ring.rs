@@ -74,9 +74,7 @@ pub trait Ring: Sync {
     /// Adds each of `values` to the element of `out` in its place. The two are equally long.
     #[inline]
     fn add_to(&self, out: &mut [Self::Elem], values: &[Self::Elem]) {
-        for (out, value) in out.iter_mut().zip(values) {
-            *out = self.add(out, value);
-        }
+        add_each(self, out, values);
     }
 
     /// Runs `work`, a hot loop over this ring's methods. A ring whose methods choose among ways of
@@ -135,6 +133,14 @@ pub struct Cost {
     pub bytes: f64,
     /// The time of one multiply-add by a word-sized weight, inside a long run, on one core.
     pub nanos: f64,
+}
+
+/// [`Ring::add_to`], one element at a time.
+#[inline(always)]
+pub(crate) fn add_each<R: Ring + ?Sized>(ring: &R, out: &mut [R::Elem], values: &[R::Elem]) {
+    for (out, value) in out.iter_mut().zip(values) {
+        *out = ring.add(out, value);
+    }
 }
 
 /// Both slice kernels, as one [`Ring::dot`] for each output. `EACH` steps the weights too.

@@ -44,6 +44,11 @@ impl Ring for Wrapping64 {
         }
     }
 
+    #[inline(always)]
+    fn add_to(&self, out: &mut [u64], values: &[u64]) {
+        lanes::add_to(self, out, values);
+    }
+
     #[inline]
     fn combine(&self, out: &mut [u64], terms: &[Term], weights: &[u64], values: &[u64]) {
         combine_any::<false>(out, terms, weights, values);
