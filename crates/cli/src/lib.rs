@@ -6,7 +6,9 @@
 mod commands;
 mod failure;
 mod output;
+mod parse;
 mod table;
+mod words;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -21,9 +23,15 @@ pub fn occupancy() -> ExitCode {
     run(|out| commands::Occupancy::parse().run(out))
 }
 
+/// Runs `cannon` on the arguments of this process.
+pub fn cannon() -> ExitCode {
+    run(|out| commands::Cannon::parse().run(out))
+}
+
 fn run(command: impl FnOnce(&mut Output) -> Result<()>) -> ExitCode {
     let mut out = Output::new();
     let result = command(&mut out);
+    output::progress::clear();
     let flushed = out.flush();
     match result.and(flushed) {
         Ok(()) => ExitCode::SUCCESS,

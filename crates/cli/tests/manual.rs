@@ -13,6 +13,7 @@ fn the_examples_print_what_the_manual_shows() {
     assert!(Path::new("docs/files.md").exists());
     trycmd::TestCases::new()
         .register_bin("occupancy", Path::new(common::OCCUPANCY))
+        .register_bin("cannon", Path::new(common::CANNON))
         .case("*.md")
         .case("docs/*.md");
 }

@@ -1,17 +1,30 @@
 //! The command lines, with one module for each command.
 
 mod args;
+mod cannon;
+mod count;
 mod margins;
+mod plan;
+mod sequence;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
 use crate::failure::Result;
 use crate::output::Output;
+pub use cannon::Cannon;
+
+const EXAMPLES: &str = "\
+Examples:
+  occupancy count --rows 2x4 --cols 2x4
+  occupancy count birds.csv
+  occupancy plan --rows 10x20 --cols 10x20
+  occupancy sample birds.csv -n 1000 --seed 1 --format csv
+  occupancy sequence --rows 3xn --cols 3xn --to 20";
 
 /// Count matrices with given row and column sums, and draw them uniformly
 #[derive(Parser)]
-#[command(name = "occupancy", version)]
+#[command(name = "occupancy", version, after_help = EXAMPLES)]
 pub struct Occupancy {
     #[command(subcommand)]
     command: Command,
@@ -19,6 +32,9 @@ pub struct Occupancy {
 
 #[derive(Subcommand)]
 enum Command {
+    Count(count::Count),
+    Plan(plan::Plan),
+    Sequence(sequence::Sequence),
     Margins(margins::Margins),
     /// Print a script that completes this command in a shell
     Completions {
@@ -29,6 +45,9 @@ enum Command {
 impl Occupancy {
     pub fn run(self, out: &mut Output) -> Result<()> {
         match self.command {
+            Command::Count(command) => command.run(out),
+            Command::Plan(command) => command.run(out),
+            Command::Sequence(command) => command.run(out),
             Command::Margins(command) => command.run(out),
             Command::Completions { shell } => completions::<Self>(shell, out),
         }

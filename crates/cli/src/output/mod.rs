@@ -1,21 +1,30 @@
 //! Results go to stdout, and everything else to stderr.
 
+pub mod decimal;
+pub mod progress;
+
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
+
+use occupancy::BigUint;
 
 use crate::failure::Result;
 
 /// The size of a pipe on Linux. Larger writes gain nothing.
 const BUFFER_BYTES: usize = 1 << 16;
 
-/// Buffered stdout.
+/// Buffered stdout, which keeps clear of the progress bar.
 pub struct Output {
     buffer: Vec<u8>,
+    is_terminal: bool,
 }
 
 impl Output {
     pub fn new() -> Self {
-        Self { buffer: Vec::new() }
+        Self {
+            buffer: Vec::new(),
+            is_terminal: io::stdout().is_terminal(),
+        }
     }
 
     pub fn bytes(&mut self, bytes: &[u8]) -> Result<()> {
@@ -29,6 +38,31 @@ impl Output {
 
     pub fn line(&mut self, text: impl Display) -> Result<()> {
         self.bytes(format!("{text}\n").as_bytes())
+    }
+
+    /// Writes a line of cells, separated by tabs.
+    pub fn row<T>(&mut self, cells: &[T], push: impl Fn(&mut Vec<u8>, &T)) -> Result<()> {
+        for (index, cell) in cells.iter().enumerate() {
+            if index > 0 {
+                self.buffer.push(b'\t');
+            }
+            push(&mut self.buffer, cell);
+            self.flush_if_full()?;
+        }
+        self.bytes(b"\n")
+    }
+
+    /// Writes the line `COUNT`.
+    pub fn count(&mut self, count: &BigUint) -> Result<()> {
+        decimal::push_big(&mut self.buffer, count);
+        self.bytes(b"\n")
+    }
+
+    /// Writes the line `INDEX COUNT`.
+    pub fn term(&mut self, index: u64, count: &BigUint) -> Result<()> {
+        decimal::push(&mut self.buffer, index);
+        self.buffer.push(b' ');
+        self.count(count)
     }
 
     pub fn flush(&mut self) -> Result<()> {
@@ -45,6 +79,9 @@ impl Output {
     }
 
     fn send(&self, bytes: &[u8]) -> Result<()> {
+        if self.is_terminal && !bytes.is_empty() {
+            progress::clear();
+        }
         let mut stdout = io::stdout().lock();
         stdout.write_all(bytes)?;
         Ok(stdout.flush()?)
@@ -53,5 +90,6 @@ impl Output {
 
 /// Tells the user something that is not a result. A closed stderr is no reason to stop.
 pub fn note(text: impl Display) {
+    progress::clear();
     let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
 }

@@ -2,11 +2,18 @@
 
 #![allow(dead_code, reason = "each test file uses its own part")]
 
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Stdio};
+use std::sync::mpsc::{Receiver, sync_channel};
 use std::time::Duration;
 
 use assert_cmd::Command;
 
+pub const CANNON: &str = env!("CARGO_BIN_EXE_cannon");
 pub const OCCUPANCY: &str = env!("CARGO_BIN_EXE_occupancy");
+
+/// Only so that a command that hangs fails its test.
+const PATIENCE: Duration = Duration::from_secs(120);
 
 /// A finished command.
 #[derive(Debug)]
@@ -21,7 +28,7 @@ pub fn run(program: &str, args: &str, stdin: impl AsRef<[u8]>) -> Run {
     let output = Command::new(program)
         .args(args.split_whitespace().map(|arg| arg.trim_matches('\'')))
         .write_stdin(stdin.as_ref())
-        .timeout(Duration::from_secs(120))
+        .timeout(PATIENCE)
         .output()
         .unwrap();
     Run {
@@ -51,5 +58,54 @@ impl Run {
             assert!(self.stderr.contains(word), "no {word:?} in {self:?}");
         }
         self
+    }
+}
+
+/// A command that is still running, to be read line by line. It is killed when dropped.
+pub struct Live {
+    child: Child,
+    lines: Receiver<String>,
+}
+
+impl Live {
+    pub fn start(program: &str, args: &str) -> Self {
+        let mut child = std::process::Command::new(program)
+            .args(args.split_whitespace())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let stdout = BufReader::new(child.stdout.take().unwrap());
+        let (sender, lines) = sync_channel(0);
+        std::thread::spawn(move || {
+            stdout
+                .lines()
+                .try_for_each(|line| sender.send(line.ok()?).ok())
+        });
+        Self { child, lines }
+    }
+
+    pub fn send(&mut self, text: &str) {
+        let stdin = self.child.stdin.as_mut().unwrap();
+        stdin.write_all(text.as_bytes()).unwrap();
+    }
+
+    pub fn line(&self) -> String {
+        self.lines.recv_timeout(PATIENCE).unwrap()
+    }
+
+    /// Closes the pipe, as `head` does, and asserts that the command ends quietly.
+    pub fn hang_up(mut self) {
+        self.lines = sync_channel(0).1;
+        let stderr = std::io::read_to_string(self.child.stderr.take().unwrap()).unwrap();
+        assert_eq!((self.child.wait().unwrap().code(), &*stderr), (Some(0), ""));
+    }
+}
+
+impl Drop for Live {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }

@@ -1,0 +1,5 @@
+//! The command `cannon`.
+
+fn main() -> std::process::ExitCode {
+    occupancy_cli::cannon()
+}

@@ -1,0 +1,46 @@
+//! Integers in decimal.
+
+use dashu_int::UBig;
+use occupancy::BigUint;
+
+/// From here on, dashu's faster division repays the copy into its type.
+const DASHU_BITS: u64 = 2048;
+
+#[inline]
+pub fn push(out: &mut Vec<u8>, number: u64) {
+    match number {
+        0..10 => out.push(b'0' + number as u8),
+        _ => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
+    }
+}
+
+pub fn push_big(out: &mut Vec<u8>, number: &BigUint) {
+    match u64::try_from(number) {
+        Ok(word) => push(out, word),
+        Err(_) => out.extend_from_slice(string(number).as_bytes()),
+    }
+}
+
+pub fn string(number: &BigUint) -> String {
+    match number.bits() < DASHU_BITS {
+        true => number.to_string(),
+        false => UBig::from_le_bytes(&number.to_bytes_le()).to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn powers_of_ten_and_their_predecessors_have_the_digits_they_must() {
+        for zeros in [1, 2, 19, 20, 1000, 1300, 20_000] {
+            let power = BigUint::from(10u8).pow(zeros as u32);
+            let mut out = Vec::new();
+            push_big(&mut out, &power);
+            push_big(&mut out, &(power - 1u8));
+            let expected = format!("1{}{}", "0".repeat(zeros), "9".repeat(zeros));
+            assert_eq!(out, expected.as_bytes());
+        }
+    }
+}

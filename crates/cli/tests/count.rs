@@ -1,0 +1,133 @@
+//! `occupancy count`, `plan` and `sequence`.
+
+mod common;
+
+use common::{Live, OCCUPANCY, occupancy, run};
+use occupancy::BigUint;
+use serde_json::{Value, json};
+
+fn json_of(args: &str) -> Value {
+    serde_json::from_str(occupancy(args).output()).unwrap()
+}
+
+#[test]
+fn permutation_matrices_number_n_factorial_in_any_arithmetic() {
+    let factorial: BigUint = (1..=700u32).product();
+    let count = |flags| occupancy(&format!("count --rows 1x700 --cols 1x700 {flags}"));
+    assert_eq!(count("").output(), format!("{factorial}\n"));
+    let residue = factorial % (u128::MAX >> 1);
+    assert_eq!(count("--mod 2^127-1").output(), format!("{residue}\n"));
+}
+
+#[test]
+fn free_matrices_by_total_are_binomial_coefficients() {
+    let free = "count --rows 0-x2 --cols 0-x2";
+    let by_total = occupancy(&format!("{free} --by-total"));
+    assert_eq!(by_total.output(), "0 1\n1 4\n2 6\n3 4\n4 1\n");
+    assert_eq!(occupancy(&format!("{free} --total 2")).output(), "6\n");
+    let stars_and_bars = occupancy(&format!("{free} --total 2 --entries integer"));
+    assert_eq!(stars_and_bars.output(), "10\n");
+    let terms = json_of(&format!("{free} --by-total --json"));
+    assert_eq!(terms["by_total"][2], json!({"total": 2, "count": "6"}));
+}
+
+#[test]
+fn a_file_counts_like_its_sums() {
+    assert_eq!(
+        run(OCCUPANCY, "count -", "1 0 0\n0 1 0\n0 0 1\n").output(),
+        "6\n"
+    );
+}
+
+#[test]
+fn zero_is_explained_only_when_no_matrix_exists() {
+    let none = occupancy("count --rows 1,1 --cols 1,2");
+    assert_eq!(none.says(0, &["no matrix"]).output(), "0\n");
+    assert!(json_of("count --rows 1,1 --cols 1,2 --json")["obstacle"].is_string());
+    let multiple = occupancy("count --rows 1x3 --cols 1x3 --mod 6 --json");
+    let expected = json!({"count": "0", "modulus": "6", "obstacle": null});
+    assert_eq!(multiple.output(), format!("{expected}\n"));
+    assert_eq!(multiple.stderr, "");
+}
+
+#[test]
+fn bad_arguments_are_status_2_with_the_cause() {
+    for (args, cause) in [
+        ("count", "FILE"),
+        ("count --rows 1", "--cols"),
+        ("count --rows 2x --cols 1", "--rows: '2x'"),
+        ("count --rows 1 --cols -1", "--cols: '-1'"),
+        ("count --rows 3-1 --cols 1", "3-1"),
+        ("count --rows 1xn --cols 1", "sequence"),
+        ("count --rows 1 --cols 1 --mod 0", "--mod"),
+        ("count --rows 1 --cols 1 --mod 2^99999999999", "too large"),
+        ("count --rows 1 --cols 1 --threads 0", "--threads"),
+        ("count --rows 1 --cols 1 --presence", "--presence"),
+        ("count table.csv --rows 1 --cols 1", "--rows"),
+        ("count --rows 1- --cols 1- --entries integer", "infinite"),
+        ("sequence --rows n --cols n --from 3 --to 2", "--from"),
+    ] {
+        assert_eq!(occupancy(args).says(2, &[cause]).stdout, "");
+    }
+}
+
+#[test]
+fn too_much_work_is_status_3_with_the_estimate_and_the_flag() {
+    let count = |flags| occupancy(&format!("count --rows 10x20 --cols 10x20 {flags}"));
+    count("--max-memory 100kB").says(3, &["about", "100 kB", "--max-memory"]);
+    count("--max-time 1ms").says(3, &["about", "1 ms", "--max-time"]);
+    occupancy("count --rows 2x10^15 --cols 2x10^15").says(3, &["limit"]);
+}
+
+#[test]
+fn a_plan_is_made_even_for_work_that_would_be_refused() {
+    assert_eq!(
+        json_of("plan --rows 2x9 --cols 2x9 --json")["within_limits"],
+        true
+    );
+    let huge = "plan --rows 50x100 --cols 50x100";
+    assert_eq!(json_of(&format!("{huge} --json"))["within_limits"], false);
+    occupancy(huge).says(0, &["--max-"]);
+}
+
+#[test]
+fn a_sequence_takes_n_in_sums_counts_and_the_total() {
+    for (flags, terms) in [
+        // n!, n + 1, C(n², n) and 2^(n²) modulo 7.
+        ("--rows 1xn --cols 1xn", [1, 1, 2, 6]),
+        ("--rows nx2 --cols nx2 --entries integer", [1, 2, 3, 4]),
+        ("--rows 0-xn --cols 0-xn --total n", [1, 1, 6, 84]),
+        ("--rows 0-xn --cols 0-xn --mod 7", [1, 2, 2, 1]),
+    ] {
+        let lines = terms
+            .iter()
+            .enumerate()
+            .map(|(n, term)| format!("{n} {term}\n"));
+        let printed = occupancy(&format!("sequence {flags} --from 0 --to 3"));
+        assert_eq!(printed.output(), lines.collect::<String>(), "{flags}");
+    }
+}
+
+#[test]
+fn a_sequence_without_an_end_streams_until_the_pipe_closes() {
+    let live = Live::start(OCCUPANCY, "sequence --rows 1xn --cols 1xn");
+    assert_eq!(
+        [live.line(), live.line(), live.line()],
+        ["1 1", "2 2", "3 6"]
+    );
+    live.hang_up();
+}
+
+#[test]
+fn a_sequence_whose_last_term_is_out_of_reach_is_refused() {
+    occupancy("sequence --rows nx2n --cols nx2n --to 50").says(3, &["n = 50", "--max-"]);
+}
+
+#[test]
+fn completions_know_the_flags() {
+    assert!(
+        occupancy("completions bash")
+            .output()
+            .contains("--label-columns")
+    );
+}
