@@ -158,13 +158,16 @@ impl Job<'_> {
 
     /// What a task would take, whether or not that is within the limits. Sampling needs no arithmetic.
     pub fn plan(self, task: Task, arithmetic: &Arithmetic) -> Result<Plan, Error> {
-        let Some(problem) = self.problem()?.filter(Problem::needs_the_engine) else {
+        let Some(problem) = self.problem()? else {
             return Ok(Plan::default());
         };
-        let plan = match (task, self.exact_way(&problem, task, arithmetic)?) {
-            (Task::Sample, _) => crate::sample::plan(&problem)?.1,
-            (_, Some(way)) => way.plan,
-            (_, None) => arithmetic.dispatch(PlanIn(&problem, task))?,
+        let plan = match task {
+            Task::Sample => crate::sample::plan(self.margins, &problem)?.1,
+            _ if !problem.needs_the_engine() => Plan::default(),
+            _ => match self.exact_way(&problem, task, arithmetic)? {
+                Some(way) => way.plan,
+                None => arithmetic.dispatch(PlanIn(&problem, task))?,
+            },
         };
         Ok(Plan {
             bits: bound::bits(&problem),
@@ -284,10 +287,9 @@ impl Job<'_> {
         task: Task,
         arithmetic: &Arithmetic,
     ) -> Result<Option<ExactWay>, Error> {
-        if task == Task::Sample
-            || arithmetic
-                .modulus()
-                .is_some_and(|modulus| *modulus <= BigUint::from(1u128 << 64))
+        if arithmetic
+            .modulus()
+            .is_some_and(|modulus| *modulus <= BigUint::from(1u128 << 64))
         {
             return Ok(None);
         }

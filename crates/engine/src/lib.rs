@@ -27,3 +27,4 @@ pub use job::{Job, Plan, Task};
 pub use margins::{Entries, MAX_LINES, MAX_SUM, Margins, Side, Sum};
 pub use occupancy_ring as ring;
 pub use occupancy_ring::BigUint;
+pub use sample::{Batch, Matrix, Sampler};

@@ -1,15 +1,16 @@
 //! Every schedule that the planner may pick, against brute force.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use crate::dp::schedule::Schedule;
 use crate::plan::forecast::{Care, Forecast};
 use crate::plan::{Course, Goal, bound, forms::forms, orders::orders};
 use crate::problem::Problem;
 use crate::ring::{Ring, Wrapping64};
-use crate::{Entries, Error, Margins, Sum};
+use crate::{Control, Entries, Error, Margins, Matrix, Sampler, Sum};
 
 /// The matrices by total, from a table of every vector of column sums: no classes and no pruning.
 fn brute_force(margins: &Margins, most: u64) -> BTreeMap<u64, u64> {
@@ -150,9 +151,7 @@ proptest! {
         let cost = Wrapping64.cost(0.0);
         for goal in [Goal::ScaledCount, Goal::ByTotal] {
             for schedule in forms(&problem, goal).iter().flat_map(|form| orders(form, goal)) {
-                let care = Care { steps: 3, probes: 2, nanos: 1e9 };
-                let forecast = Forecast::new(&schedule, care, cost, f64::INFINITY, &mut 0.0).unwrap();
-                let course = Course { schedule, forecast };
+                let course = course(schedule);
                 let counts = course.count(&Wrapping64, cost, true, &|_| Ok(()))?;
                 let mut counts: Vec<u64> = counts.into_iter().map(|(_, count)| count).collect();
                 let scale: u64 = (1..=course.schedule.surplus_factorial()).product();
@@ -163,4 +162,63 @@ proptest! {
             }
         }
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    /// Each matrix is checked against the margins, and their number is the count tested above.
+    #[test]
+    fn every_schedule_samples_uniformly(margins in small_margins()) {
+        let Some(problem) = Problem::new(&margins).ok().filter(Problem::needs_the_engine) else {
+            return Ok(());
+        };
+        let count = margins.count(&Wrapping64)?;
+        let draws = if count <= 100 { 30 * count } else { 50 };
+        for schedule in forms(&problem, Goal::Sample).iter().flat_map(|form| orders(form, Goal::Sample)) {
+            let sampler = Sampler::following(&margins, &problem, course(schedule), &Control::new())?;
+            let mut seen: HashMap<Matrix, f64> = HashMap::new();
+            sampler.samples(count).take(draws as usize).for_each(|matrix| *seen.entry(matrix).or_default() += 1.0);
+            prop_assert!(seen.keys().all(|matrix| has_margins(matrix, &margins)));
+            if count <= 100 {
+                let (freedom, chi_square) = (count as f64 - 1.0, seen.values().map(|n| (n - 30.0).powi(2) / 30.0).sum::<f64>());
+                prop_assert_eq!(seen.len() as u64, count);
+                prop_assert!(chi_square < freedom + 5.0 * (2.0 * freedom).sqrt() + 12.0, "{} on {}", chi_square, freedom);
+            }
+        }
+    }
+}
+
+fn course(schedule: Schedule) -> Course {
+    let care = Care {
+        steps: 3,
+        probes: 2,
+        nanos: 1e9,
+    };
+    let forecast = Forecast::new(
+        &schedule,
+        care,
+        Wrapping64.cost(0.0),
+        f64::INFINITY,
+        &mut 0.0,
+    )
+    .unwrap();
+    Course { schedule, forecast }
+}
+
+fn has_margins(matrix: &Matrix, margins: &Margins) -> bool {
+    let fits = |sum: &Sum, value: u32| {
+        (sum.low()..=sum.high().unwrap_or(u64::MAX)).contains(&value.into())
+    };
+    let mut cols = margins.cols().iter().enumerate();
+    margins
+        .rows()
+        .iter()
+        .zip(matrix.rows())
+        .all(|(sum, row)| fits(sum, row.iter().sum()))
+        && cols.all(|(j, sum)| fits(sum, matrix.rows().map(|row| row[j]).sum()))
+        && (margins.entries() == Entries::Integer || matrix.cells().iter().all(|&cell| cell <= 1))
+        && margins
+            .total()
+            .is_none_or(|total| total == matrix.cells().iter().sum::<u32>().into())
 }

@@ -1,6 +1,6 @@
 //! All the rows of a plan, in one ring.
 
-use std::mem::swap;
+use std::mem::replace;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use occupancy_ring::{Cost, Ring};
@@ -16,6 +16,9 @@ use crate::plan::{Course, effort::Effort};
 /// Told the fraction done; an error stops the run.
 pub(crate) type Report<'a> = &'a (dyn Fn(f64) -> Result<(), Error> + Sync);
 
+/// Writes the next layer from the last.
+type Make<'a, E> = &'a mut dyn FnMut(&Layer<E>, &mut Layer<E>) -> Result<(), Error>;
+
 /// A row that takes less than this is not worth waking another thread for.
 pub(crate) const NANOS_TO_SHARE: f64 = 40e3;
 
@@ -24,7 +27,7 @@ const NANOS_PER_PIECE: f64 = 25e3;
 
 const PIECES_PER_THREAD: usize = 8;
 
-pub(crate) struct Run<'a, R: Ring> {
+struct Run<'a, R: Ring> {
     course: &'a Course,
     workshop: Workshop<'a, R>,
     cost: Cost,
@@ -44,29 +47,52 @@ impl Course {
         threaded: bool,
         report: Report,
     ) -> Result<Vec<(i64, R::Elem)>, Error> {
+        let roomy = || Layer::with_capacity(self.forecast.largest_layer.states as usize);
+        let [previous, last] = self.layers(ring, cost, threaded, report, roomy, |layer| layer)?;
+        Ok(self.schedule.finish(ring, &last, &previous))
+    }
+
+    /// Returns the last two layers. The first two are written into `fresh` ones, and each later one into
+    /// what `retire` gives in return for the layer two back: that same layer, to reuse its memory.
+    pub fn layers<R: Ring>(
+        &self,
+        ring: &R,
+        cost: Cost,
+        threaded: bool,
+        report: Report,
+        fresh: impl Fn() -> Layer<R::Elem>,
+        mut retire: impl FnMut(Layer<R::Elem>) -> Layer<R::Elem>,
+    ) -> Result<[Layer<R::Elem>; 2], Error> {
         let schedule = &self.schedule;
         let mut run = Run::new(self, ring, cost, threaded, report);
-        let [mut old, mut new] =
-            [(); 2].map(|()| Layer::with_capacity(self.forecast.largest_layer.states as usize));
-        old.reshape(run.shape(schedule.first_place()), ring.zero())
+        let (mut previous, mut last) = (None, fresh());
+        last.reshape(run.shape(schedule.first_place()), ring.zero())
             .1
             .fill(ring.one());
+        let mut advance = |make: Make<R::Elem>| {
+            let mut next = previous.take().map_or_else(&fresh, &mut retire);
+            make(&last, &mut next)?;
+            previous = Some(replace(&mut last, next));
+            Ok::<_, Error>(())
+        };
         for index in 0..schedule.steps() {
             let step = schedule.step(index);
             let left = schedule.height() - 1 - step.row;
             if step.from.wide {
-                new.widen(ring, run.shape(step.from), &old, schedule, left);
-                swap(&mut old, &mut new);
+                advance(&mut |narrow, wide| {
+                    wide.widen(ring, run.shape(step.from), narrow, schedule, left);
+                    Ok(())
+                })?;
             }
-            run.step(index, step, &old, &mut new)?;
-            swap(&mut old, &mut new);
+            advance(&mut |old, new| run.step(index, step, old, new))?;
             if step.to.wide {
-                new.narrow(ring, run.shape(step.to.narrow()), &old, schedule, left);
-                swap(&mut old, &mut new);
+                advance(&mut |wide, narrow| {
+                    narrow.narrow(ring, run.shape(step.to.narrow()), wide, schedule, left);
+                    Ok(())
+                })?;
             }
         }
-        drop(run);
-        Ok(schedule.finish(ring, &old, &new))
+        Ok([previous.unwrap_or_else(fresh), last])
     }
 }
 

@@ -253,6 +253,12 @@ impl Shape {
         Some(index)
     }
 
+    pub fn state(&self, index: usize) -> Vec<i64> {
+        let mut found = Vec::new();
+        self.for_each(index..index + 1, |state| found.extend(state));
+        found
+    }
+
     /// Calls `visit` with each state in a range of indices, in order.
     pub fn for_each(&self, indices: Range<usize>, mut visit: impl FnMut(&[i64])) {
         if !indices.is_empty() {

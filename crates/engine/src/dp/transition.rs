@@ -14,6 +14,8 @@
 //! Those two directions are chosen so that a weight depends on `g` and `s` alone. Once `g[t+1]` and
 //! `g[t]` are fixed, one weight scales a whole run of states.
 
+use num_bigint::BigUint;
+
 use super::axes::{Axis, Kind};
 use crate::Entries;
 use crate::span::Span;
@@ -56,6 +58,16 @@ pub(crate) fn pascal_lag(entries: Entries) -> usize {
         Entries::Binary => 1,
         Entries::Integer => 0,
     }
+}
+
+/// A weight as an integer, for the rare choice that the sampler cannot make from its bound.
+pub(crate) fn exact_ways(entries: Entries, class: Option<i64>, amount: u64) -> BigUint {
+    let n = match (class, entries) {
+        (None, _) => amount,
+        (Some(class), Entries::Binary) => class as u64,
+        (Some(class), Entries::Integer) => class as u64 + amount,
+    };
+    (0..amount.min(n - amount)).fold(1u8.into(), |ways: BigUint, k| ways * (n - k) / (k + 1))
 }
 
 /// The sums of the old layer's axes from which moves that add up to `amount` reach the sum `sum`.

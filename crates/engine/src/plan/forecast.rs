@@ -20,6 +20,8 @@ pub(crate) struct Forecast {
     pub effort: Effort,
     pub largest_layer: Size,
     pub all_layers: Size,
+    /// At least the states of the last layer.
+    pub last_layer: f64,
     /// The elements on one thread's stack, at its highest.
     stack: f64,
     /// The elements of the tables of weights.
@@ -115,6 +117,7 @@ impl Forecast {
         };
         // A layer that was skipped may be a little larger than any that was measured.
         let skipped = if measured.len() < steps { 1.1 } else { 1.0 };
+        let last_layer = most_states(&schedule.bounds(schedule.step(steps - 1).to));
         Some(Self {
             effort: tables
                 + measured
@@ -129,6 +132,7 @@ impl Forecast {
                 states: all(|m| m.size.states),
                 shape_words: all(|m| m.size.shape_words),
             },
+            last_layer: last_layer.min(most(|m| m.size.states) * skipped),
             stack: most(|measure| measure.stack),
             weights,
             measured,
