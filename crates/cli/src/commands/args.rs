@@ -7,7 +7,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
 use occupancy::{Arithmetic, Control, Entries, Margins};
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Result, refuse};
+use crate::output::matrices::Labels;
 use crate::output::{self, progress};
 use crate::parse::{self, number, spec::Spec};
 use crate::table::{self, Table};
@@ -16,7 +17,7 @@ use crate::table::{self, Table};
 #[derive(Args)]
 pub struct Problem {
     /// A table whose margins are taken (- is stdin)
-    #[arg(value_hint = ValueHint::FilePath, required_unless_present_any = ["rows", "cols"])]
+    #[arg(value_hint = ValueHint::FilePath)]
     file: Option<PathBuf>,
 
     /// The row sums, as in 3,0-2x5,1-: a list of SUM or SUMxCOUNT, where a SUM is 3 (exactly),
@@ -51,9 +52,6 @@ pub struct Problem {
     reading: table::Options,
 }
 
-/// The labels of the rows and of the columns, where a file had them.
-pub type Labels = [Option<Vec<String>>; 2];
-
 impl Problem {
     pub fn read(&self) -> Result<(Margins, Labels)> {
         let (margins, labels) = match (&self.file, &self.rows, &self.cols) {
@@ -65,7 +63,7 @@ impl Problem {
             (_, Some(rows), Some(cols)) => {
                 (from_specs(rows, cols, &self.entries, None)?, [None, None])
             }
-            _ => unreachable!("clap asks for a file or for both SPECs"),
+            _ => refuse!("give a FILE, or the sums, as in --rows 2x4 --cols 2x4"),
         };
         Ok((with_total(margins, self.total), labels))
     }

@@ -5,6 +5,7 @@ mod cannon;
 mod count;
 mod margins;
 mod plan;
+mod sample;
 mod sequence;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -34,6 +35,7 @@ pub struct Occupancy {
 enum Command {
     Count(count::Count),
     Plan(plan::Plan),
+    Sample(sample::Sample),
     Sequence(sequence::Sequence),
     Margins(margins::Margins),
     /// Print a script that completes this command in a shell
@@ -47,6 +49,7 @@ impl Occupancy {
         match self.command {
             Command::Count(command) => command.run(out),
             Command::Plan(command) => command.run(out),
+            Command::Sample(command) => command.run(out),
             Command::Sequence(command) => command.run(out),
             Command::Margins(command) => command.run(out),
             Command::Completions { shell } => completions::<Self>(shell, out),

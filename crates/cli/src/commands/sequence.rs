@@ -17,7 +17,7 @@ Examples:
   occupancy sequence --rows 0-n/2xn --cols 0-n/2xn --max-time 1m";
 
 /// How long terms are still printed once it is known that the last one will be refused.
-const GRACE: Duration = Duration::from_millis(250);
+const GRACE: Duration = Duration::from_millis(100);
 
 /// Print `n COUNT` for margins that depend on n, as in an OEIS b-file
 #[derive(Args)]

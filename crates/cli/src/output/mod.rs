@@ -1,6 +1,7 @@
 //! Results go to stdout, and everything else to stderr.
 
 pub mod decimal;
+pub mod matrices;
 pub mod progress;
 
 use std::fmt::Display;
