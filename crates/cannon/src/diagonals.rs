@@ -98,6 +98,16 @@ struct Point<E> {
     v: E,
 }
 
+impl<E> Point<E> {
+    /// The next point of the diagonal, from its count and the product of its sides.
+    #[inline(always)]
+    fn next<R: Ring<Elem = E>>(&self, ring: &R, a: E, area: &E) -> Self {
+        let u = ring.mul_add(area, &self.u, &a);
+        let v = ring.mul_add(area, &self.v, &u);
+        Self { a, u, v }
+    }
+}
+
 /// Everything that step n needs.
 struct State<E> {
     left: Point<E>,
@@ -148,30 +158,23 @@ impl<E: Clone> State<E> {
             ($($a:ident * $b:expr),+) => { ring.dot([$(($a, &$b)),+].into_iter()) };
         }
         let add = |a: &E, b: &E| ring.add(a, b);
-        // The next point of a diagonal, from its count and the product of its sides.
-        macro_rules! next {
-            ($point:ident, $a:expr, $area:ident) => {{
-                let u = add(&$a, &dot!($area * $point.u));
-                Point { v: add(&u, &dot!($area * $point.v)), u, a: $a }
-            }};
-        }
 
         let gain = dot!(m * left.v, m_less * left.u, n_m2 * self.left_u_back, one * self.below);
         let a = ring.sub(&gain, &self.x);
         let x = dot!(x_gain * a, h * self.x);
-        let next_left = next!(left, a, pm);
+        let next_left = left.next(ring, a, pm);
 
         let a = dot!(q * self.above, q2 * left.v, twice_n2_q2 * self.right_v_back[1], one * right.u);
         let half = dot!(h * middle.u);
         let between = add(&a, &half);
-        let below = add(&between, &dot!(pq * middle.v));
+        let below = ring.mul_add(pq, &middle.v, &between);
         let next_middle = Point { u: add(&between, &half), v: add(&below, &half), a };
         let above = add(&next_middle.v, &half);
 
         let y = dot!(y_gain * right.a, h * self.y);
-        let gain = add(&dot!(p * right.v, q_p2 * self.right_u_back), &add(&y, &below));
+        let gain = add(&dot!(p * right.v, q_p2 * self.right_u_back, one * y), &below);
         let a = ring.sub(&gain, &dot!(p_more * right.u));
-        let next_right = next!(right, a, pq_plus_p);
+        let next_right = right.next(ring, a, pq_plus_p);
 
         let [v_back, _] = self.right_v_back;
         Self {

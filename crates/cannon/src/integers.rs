@@ -23,10 +23,7 @@ impl Ring for Integers {
     }
 
     fn add(&self, a: &UBig, b: &UBig) -> UBig {
-        match (a.as_words(), b.as_words()) {
-            (a @ [_, _, _, ..], b) => weighted_sum([(1, a), (1, b)]),
-            _ => a + b,
-        }
+        a + b
     }
 
     fn sub(&self, a: &UBig, b: &UBig) -> UBig {
@@ -35,6 +32,10 @@ impl Ring for Integers {
 
     fn mul(&self, a: &UBig, b: &UBig) -> UBig {
         a * b
+    }
+
+    fn mul_add(&self, a: &UBig, b: &UBig, c: &UBig) -> UBig {
+        self.dot([(a, b), (&UBig::ONE, c)].into_iter())
     }
 
     fn cost(&self, bits: f64) -> Cost {

@@ -49,9 +49,11 @@ pub(crate) fn stream<R: Ring, E: From<Error>>(
     let mut table = Table::new(ring, board.cols as usize);
     for n in 0..board.rows {
         let nanos = nanos_at(n as f64);
-        table.advance(n, Pace::stride(nanos) as usize, |cells| {
-            pace.spend(cells as f64 * nanos)
-        })?;
+        let spend = |cells| pace.spend(cells as f64 * nanos);
+        ring.specialized(
+            #[inline(always)]
+            || table.advance(n, Pace::stride(nanos) as usize, spend),
+        )?;
         each_row(&table.a[1..])?;
     }
     Ok(())
@@ -82,6 +84,7 @@ impl<'a, R: Ring> Table<'a, R> {
     }
 
     /// From row `n` to the next. It calls `spend` after each `stride` cells or fewer.
+    #[inline(always)]
     fn advance(
         &mut self,
         n: u64,
@@ -103,8 +106,8 @@ impl<'a, R: Ring> Table<'a, R> {
                 let inner = ring.add(&v[i - 2], &ring.dot(behind.into_iter()));
                 let gain = ring.dot([(&m, &v[i - 1]), (&pairs, &inner)].into_iter());
                 *a = ring.add(&u[i], &gain);
-                next_u[i] = ring.add(a, &ring.mul(&area, &u[i - 1]));
-                next_v[i] = ring.add(&next_u[i], &ring.mul(&area, &v[i - 1]));
+                next_u[i] = ring.mul_add(&area, &u[i - 1], a);
+                next_v[i] = ring.mul_add(&area, &v[i - 1], &next_u[i]);
                 (pairs, m) = (ring.add(&pairs, &m), ring.add(&m, &one));
                 area = ring.add(&area, &p);
             }

@@ -3,6 +3,9 @@
 //! The output is cut into blocks of a fixed width. A block's sums stay in registers while every
 //! term passes over them, and a term that covers part of a block is masked, so no loop has a tail.
 
+use std::convert::identity;
+use std::ops::Range;
+
 use multiversion::multiversion;
 
 use crate::ring::add_each;
@@ -24,6 +27,20 @@ pub(crate) trait Lanes<const D: usize> {
 const SMALL: usize = 8;
 const LARGE: usize = 32;
 
+/// [`Ring::add_to`]. A short run is added in line, with the caller's own vector instructions.
+#[inline(always)]
+pub(crate) fn add_to<R: Ring<Elem = u64>>(ring: &R, out: &mut [u64], values: &[u64]) {
+    #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+bmi2", "x86_64+avx2+bmi2"))]
+    fn add_long<R: Ring<Elem = u64>>(ring: &R, out: &mut [u64], values: &[u64]) {
+        add_each(ring, out, values);
+    }
+    if out.len() < LARGE {
+        add_each(ring, out, values);
+    } else {
+        add_long(ring, out, values);
+    }
+}
+
 /// Whether a call is so small that scalar code ends before a vector kernel is under way.
 #[inline(always)]
 pub(crate) fn is_short(out: &[u64], terms: &[Term]) -> bool {
@@ -39,36 +56,102 @@ pub(crate) fn combine<R: Lanes<D>, const EACH: bool, const D: usize>(
     weights: &[u64],
     values: &[u64],
 ) {
-    let mut at = 0;
-    while at + LARGE <= out.len() {
-        let sums = block::<_, EACH, D, LARGE>(ring, at, terms, weights, values);
-        out[at..at + LARGE].copy_from_slice(&sums);
-        at += LARGE;
+    let finished = match *terms {
+        [a] => few_terms::<_, EACH, D, 1>(ring, out, [a], weights, values),
+        [a, b] => few_terms::<_, EACH, D, 2>(ring, out, [a, b], weights, values),
+        [a, b, c] => few_terms::<_, EACH, D, 3>(ring, out, [a, b, c], weights, values),
+        _ => None,
+    };
+    let mut done = finished.unwrap_or(0);
+    while done + 2 * SMALL < out.len() {
+        done = fill::<_, EACH, D, LARGE>(ring, out, done, terms, weights, values);
     }
-    while at < out.len() {
-        // The last block steps back over outputs that are done, and writes them again.
-        at = at.min(out.len().saturating_sub(SMALL));
-        let sums = block::<_, EACH, D, SMALL>(ring, at, terms, weights, values);
-        match out[at..].first_chunk_mut() {
-            Some(out) => *out = sums,
-            None => out.copy_from_slice(&sums[..out.len()]),
-        }
-        at += SMALL;
+    while done < out.len() {
+        done = fill::<_, EACH, D, SMALL>(ring, out, done, terms, weights, values);
     }
 }
 
-/// [`Ring::add_to`]. A short run is added in line, with the caller's own vector instructions.
+/// Writes all outputs with no bookkeeping between blocks, and returns how many they are. It declines
+/// unless the terms are one batch and each can be read over the whole width of the output.
 #[inline(always)]
-pub(crate) fn add_to<R: Ring<Elem = u64>>(ring: &R, out: &mut [u64], values: &[u64]) {
-    #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+bmi2", "x86_64+avx2+bmi2"))]
-    fn add_long<R: Ring<Elem = u64>>(ring: &R, out: &mut [u64], values: &[u64]) {
-        add_each(ring, out, values);
+fn few_terms<R: Lanes<D>, const EACH: bool, const D: usize, const T: usize>(
+    ring: &R,
+    out: &mut [u64],
+    terms: [Term; T],
+    weights: &[u64],
+    values: &[u64],
+) -> Option<usize> {
+    let last = out.len().checked_sub(SMALL).filter(|_| T <= ring.batch())?;
+    let mut runs = [(weights, values); T];
+    for (run, term) in runs.iter_mut().zip(terms) {
+        let widened = |start: usize| Some(start.checked_sub(term.at)?..start - term.at + out.len());
+        run.0 = weights.get(if EACH {
+            widened(term.weight)?
+        } else {
+            term.weight..term.weight + 1
+        })?;
+        run.1 = values.get(widened(term.start)?)?;
     }
-    if out.len() < LARGE {
-        add_each(ring, out, values);
-    } else {
-        add_long(ring, out, values);
+    // A closure takes an attribute only where it is an argument.
+    let mut sum_at = identity(
+        #[inline(always)]
+        |at: usize, masked: bool| {
+            let mut sums = [[0; SMALL]; D];
+            for t in 0..T {
+                let (weights, values) = runs[t];
+                let weights = if EACH {
+                    weights[at..].first_chunk()?
+                } else {
+                    &[weights[0]; SMALL]
+                };
+                let covered = if masked {
+                    lanes_of(&terms[t], at)
+                } else {
+                    0..SMALL as isize
+                };
+                accumulate::<R, D, SMALL>(&mut sums, covered, weights, values[at..].first_chunk()?);
+            }
+            reduce(ring, &mut sums);
+            *out[at..].first_chunk_mut()? = sums[0];
+            Some(())
+        },
+    );
+    // Blocks that every term covers need no mask.
+    let start = terms.iter().fold(0, |start, term| start.max(term.at));
+    let end = terms
+        .iter()
+        .fold(last + SMALL, |end, term| end.min(term.at + term.len));
+    let mut at = 0;
+    while at < last {
+        sum_at(at, true)?;
+        at += SMALL;
+        while at >= start && at + SMALL <= end {
+            sum_at(at, false)?;
+            at += SMALL;
+        }
     }
+    sum_at(last, true)?;
+    Some(last + SMALL)
+}
+
+/// Writes the next block of outputs, and returns how many are then done. The last block steps back
+/// over outputs that are done, and writes them again.
+#[inline(always)]
+fn fill<R: Lanes<D>, const EACH: bool, const D: usize, const N: usize>(
+    ring: &R,
+    out: &mut [u64],
+    done: usize,
+    terms: &[Term],
+    weights: &[u64],
+    values: &[u64],
+) -> usize {
+    let at = done.min(out.len().saturating_sub(N));
+    let sums = block::<_, EACH, D, N>(ring, at, terms, weights, values);
+    match out[at..].first_chunk_mut() {
+        Some(out) => *out = sums,
+        None => out.copy_from_slice(&sums[..out.len()]),
+    }
+    at + N
 }
 
 /// The `N` outputs from `at` on.
@@ -103,17 +186,40 @@ fn block<R: Lanes<D>, const EACH: bool, const D: usize, const N: usize>(
             ),
             false => &[weights[term.weight]; N],
         };
-        for lane in 0..N {
-            let covered = offset.wrapping_add(lane) < term.len;
-            let product = R::product(weights[lane], values[lane]);
-            for word in 0..D {
-                sums[word][lane] =
-                    sums[word][lane].wrapping_add(if covered { product[word] } else { 0 });
-            }
+        let covered = lanes_of(term, at);
+        if covered.start <= 0 && covered.end >= N as isize {
+            accumulate::<R, D, N>(&mut sums, 0..N as isize, weights, values);
+        } else {
+            accumulate::<R, D, N>(&mut sums, covered, weights, values);
         }
     }
     reduce(ring, &mut sums);
     sums[0]
+}
+
+/// The lanes that `term` covers, in a block that starts at the output `at`.
+#[inline(always)]
+fn lanes_of(term: &Term, at: usize) -> Range<isize> {
+    let first = term.at.wrapping_sub(at) as isize;
+    first..first + term.len as isize
+}
+
+/// Adds products to the sums in the `covered` lanes. A constant range compiles to no mask at all.
+#[inline(always)]
+fn accumulate<R: Lanes<D>, const D: usize, const N: usize>(
+    sums: &mut [[u64; N]; D],
+    covered: Range<isize>,
+    weights: &[u64; N],
+    values: &[u64; N],
+) {
+    for lane in 0..N {
+        let inside = (covered.start <= lane as isize) & ((lane as isize) < covered.end);
+        let mask = u64::from(inside).wrapping_neg();
+        let product = R::product(weights[lane], values[lane] & mask);
+        for word in 0..D {
+            sums[word][lane] = sums[word][lane].wrapping_add(product[word]);
+        }
+    }
 }
 
 /// Turns each sum into an element.

@@ -99,6 +99,11 @@ fn axioms<R: Ring>(ring: &R, elements: &[R::Elem]) {
             assert_eq!(product, mul(b, a), "multiplication commutes");
             assert_eq!(ring.sub(&sum, b), *a, "subtraction undoes addition");
             for c in elements {
+                assert_eq!(
+                    ring.mul_add(a, b, c),
+                    add(&product, c),
+                    "mul_add is a · b + c"
+                );
                 assert_eq!(add(&sum, c), add(a, &add(b, c)), "addition associates");
                 assert_eq!(
                     mul(&product, c),

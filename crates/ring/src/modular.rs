@@ -67,8 +67,9 @@ impl<M: Modulus> Mod<M> {
         let q = modulus.modulus();
         assert!(q > 0, "{ZeroModulus}");
         let batch = match q.ilog2() {
-            // The largest count with (q − 1) + count · (q − 1)² < 2^64.
-            ..32 => (u64::MAX - (q - 1)) / (q - 1).pow(2).max(1),
+            // The largest count with (q − 1) + count · (q − 1)² < 2^64, capped so that the sum
+            // stays below 2^48 · q.
+            ..32 => ((u64::MAX - (q - 1)) / (q - 1).pow(2).max(1)).min(1 << 15),
             // A residue and each product add less than 2^62 to each digit.
             32..61 => 3,
             // A product adds less than 2^63 to the middle digit.
@@ -76,7 +77,7 @@ impl<M: Modulus> Mod<M> {
         };
         Self {
             modulus,
-            batch: batch.try_into().unwrap_or(usize::MAX),
+            batch: batch as usize,
         }
     }
 

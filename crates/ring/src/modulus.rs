@@ -28,8 +28,9 @@ pub trait Modulus: Sync {
         self.reduce(x.into())
     }
 
-    /// The least residue of `x`, inside a vector loop. Only a modulus below 2^32 is asked for it.
-    /// Override it with code that has no branch and no 128-bit product, so that it vectorises.
+    /// The least residue of `x`, inside a vector loop. The modulus is below 2^32, and `x` is below
+    /// 2^48 times it. Override it with code that has no branch and no 128-bit product, so that it
+    /// vectorises.
     #[inline(always)]
     fn reduce_lane(&self, x: u64) -> u64 {
         self.reduce_word(x)
@@ -47,7 +48,8 @@ pub trait Modulus: Sync {
 /// The base of [`Modulus::reduce_wide_lane`] is 2 to this power.
 pub(crate) const DIGIT_BITS: u32 = 31;
 
-/// A modulus known at run time: see [`Mod::new`](crate::Mod::new). It reduces by Barrett's method.
+/// A modulus known at run time: see [`Mod::new`](crate::Mod::new). It reduces by Barrett's method,
+/// and in vector lanes with a floating-point reciprocal.
 #[derive(Clone, Copy, Debug)]
 pub struct Dynamic {
     modulus: u64,
@@ -69,12 +71,6 @@ impl Dynamic {
         }
     }
 
-    /// The least residue of `x`, which is below four times the modulus.
-    #[inline(always)]
-    fn settle(&self, x: u64) -> u64 {
-        take_once(take_once(x, 2 * self.modulus), self.modulus)
-    }
-
     /// [`Modulus::reduce`] where four times the modulus needs two words.
     #[inline(always)]
     fn reduce_full_width(&self, x: u128) -> u64 {
@@ -91,24 +87,29 @@ impl Dynamic {
         take(take(x - quotient * modulus, 2 * modulus), modulus) as u64
     }
 
-    /// The residue nearest to zero, or next to nearest, of `high · 2^31 + low`, in two's complement.
+    /// A residue of some number, in two's complement and less than the modulus in size, from the
+    /// number's low word and its value as a float.
     ///
-    /// The quotient is below 2^35, so floats find it to within 2^−15 before it is rounded. The rest
-    /// is then less than the modulus in size, and wrapping arithmetic has it exactly.
+    /// The quotient must be below 2^48. Floats then find it to within 1/4, and 3/4 once it is
+    /// rounded, and wrapping arithmetic has the rest exactly.
     #[inline(always)]
-    fn shift_in(&self, high: u64, high_as_float: f64, low: u64) -> u64 {
+    fn signed_rest(&self, low_word: u64, float: f64) -> u64 {
         // Adding this rounds a small float to an integer, which then stands in its low bits.
         const ROUNDER: f64 = (3u64 << 51) as f64;
-        let number = high_as_float * f64::from(1u32 << DIGIT_BITS) + low as f64;
-        let quotient = (number * self.reciprocal + ROUNDER)
+        let quotient = (float * self.reciprocal + ROUNDER)
             .to_bits()
             .wrapping_sub(ROUNDER.to_bits());
-        let number = (high << DIGIT_BITS).wrapping_add(low);
-        number.wrapping_sub(quotient.wrapping_mul(self.modulus))
+        low_word.wrapping_sub(quotient.wrapping_mul(self.modulus))
+    }
+
+    /// The least residue, from a [`Dynamic::signed_rest`].
+    #[inline(always)]
+    fn unsigned(&self, rest: u64) -> u64 {
+        rest.min(rest.wrapping_add(self.modulus))
     }
 }
 
-// A reduction estimates the quotient as the top half of x · inverse, without the product of the
+// Barrett's method estimates the quotient as the top half of x · inverse, without the product of the
 // low halves. The estimate is short of x / modulus by less than 4: by less than 1 each for the
 // rounding of the inverse, for that product, and for the two truncated cross products. For a single
 // word, only the rounding and one truncation remain.
@@ -128,7 +129,8 @@ impl Modulus for Dynamic {
             .wrapping_mul(self.inverse_high)
             .wrapping_add(top_mul(high, self.inverse_low))
             .wrapping_add(top_mul(low, self.inverse_high));
-        self.settle(low.wrapping_sub(quotient.wrapping_mul(self.modulus)))
+        let rest = low.wrapping_sub(quotient.wrapping_mul(self.modulus));
+        take_once(take_once(rest, 2 * self.modulus), self.modulus)
     }
 
     #[inline(always)]
@@ -141,17 +143,18 @@ impl Modulus for Dynamic {
 
     #[inline(always)]
     fn reduce_lane(&self, x: u64) -> u64 {
-        let (high, inverse) = (x >> 32, self.inverse_high);
-        let crossed = (half_mul(high, inverse) >> 32) + (half_mul(x, inverse >> 32) >> 32);
-        let quotient = half_mul(high, inverse >> 32) + crossed;
-        self.settle(x - quotient * self.modulus)
+        self.unsigned(self.signed_rest(x, x as f64))
     }
 
     #[inline(always)]
     fn reduce_wide_lane(&self, [low, middle, high]: [u64; 3]) -> u64 {
-        let rest = self.shift_in(high, high as f64, middle);
-        let rest = self.shift_in(rest, rest as i64 as f64, low);
-        rest.min(rest.wrapping_add(self.modulus))
+        // Long division, one digit at a time. Both quotients are below 2^35.
+        let shift_in = |rest: u64, float: f64, digit: u64| {
+            let float = float * f64::from(1u32 << DIGIT_BITS) + digit as f64;
+            self.signed_rest((rest << DIGIT_BITS).wrapping_add(digit), float)
+        };
+        let rest = shift_in(high, high as f64, middle);
+        self.unsigned(shift_in(rest, rest as i64 as f64, low))
     }
 }
 

@@ -62,6 +62,12 @@ pub trait Ring: Sync {
         }
     }
 
+    /// `a · b + c`. Override it where one pass over large elements is faster than two.
+    #[inline(always)]
+    fn mul_add(&self, a: &Self::Elem, b: &Self::Elem, c: &Self::Elem) -> Self::Elem {
+        self.add(&self.mul(a, b), c)
+    }
+
     /// `Σ a·b` over the pairs, in their order. Override it to reduce once instead of every time.
     #[inline]
     fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a Self::Elem, &'a Self::Elem)>) -> Self::Elem

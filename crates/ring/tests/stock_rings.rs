@@ -131,6 +131,14 @@ fn the_laws_catch_a_reduction_that_drops_the_high_word() {
     laws::check(&Mod::with(Truncating));
 }
 
+#[test]
+fn a_modulus_of_every_width_obeys_the_laws() {
+    for shift in 0..64 {
+        // The digits of π, as a pattern of bits with no structure.
+        laws::check(&Mod::new(0xC90F_DAA2_2168_C235 >> shift).unwrap());
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 5000,
