@@ -187,7 +187,7 @@ fn block<R: Lanes<D>, const EACH: bool, const D: usize, const N: usize>(
             false => &[weights[term.weight]; N],
         };
         let covered = lanes_of(term, at);
-        if covered.start <= 0 && covered.end >= N as isize {
+        if N == LARGE && covered.start <= 0 && covered.end >= N as isize {
             accumulate::<R, D, N>(&mut sums, 0..N as isize, weights, values);
         } else {
             accumulate::<R, D, N>(&mut sums, covered, weights, values);
