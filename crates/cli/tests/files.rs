@@ -113,6 +113,27 @@ fn a_doubt_is_refused_with_the_flag_that_settles_it() {
             "--drop 'Total'",
             "4,3\n--cols 5,2",
         ),
+        (
+            b"plot,a,b\n1,4,0\n1,1,2\n",
+            "--label-columns 1",
+            "4,3\n--cols 5,2",
+        ),
+        (
+            b"Site 1 2 2\nSite 2 1 2\n",
+            "--label-columns 2",
+            "4,3\n--cols 3,4",
+        ),
+        (
+            b",a,b,c\nx,4,1,1\ny,1,2,1\nSumme,5,3,2\n",
+            "--totals yes",
+            "6,4\n--cols 5,3,2",
+        ),
+        (b"4,1,5\n1,2,3\n5,3,8\n", "--totals yes", "5,3\n--cols 5,3"),
+        (
+            b",SPR,SUM\nx,4,0\ny,1,2\n",
+            "--totals no",
+            "4,3\n--cols 5,2",
+        ),
         (b"moth,tree,n\nx,a,4\ny,b,3\n", "--edges", "4,3\n--cols 4,3"),
     ] {
         integer(file, "").says(2, &["line", flags]);
@@ -247,8 +268,8 @@ proptest! {
         let list = |sums| format!("{sums:?}").replace(['[', ']', ' '], "");
         let mut read = margins(&file, "--entries integer");
         if read.status == Some(2) {
-            prop_assert!(read.stderr.contains("--header") || read.stderr.contains("--label-columns"));
-            let flags = format!("--header {header} --label-columns {}", u8::from(labels));
+            prop_assert!(["--header", "--label-columns", "--totals"].iter().any(|flag| read.stderr.contains(flag)));
+            let flags = format!("--totals no --header {header} --label-columns {}", u8::from(labels));
             read = margins(&file, &format!("--entries integer {flags}"));
         }
         prop_assert_eq!(read.output(), format!("--rows {}\n--cols {}\n", list(rows), list(cols)));

@@ -44,7 +44,7 @@ pub fn find(records: &[Record], options: &Options) -> Result<Layout> {
     };
     if label_columns >= width {
         refuse!(
-            "{} and the cells before it are labels, which leaves no counts; for a list of pairs \
+            "{} and the cells before it are text, which leaves no counts; for a list of pairs \
              add --edges, or name the --separator",
             body[0].show(width - 1)
         );
@@ -126,15 +126,15 @@ fn label_columns(
         );
     }
     // Numbers that repeat are not row names: a cell is missing from the first line.
-    let is_doubtful = worded == 0 && unheaded == 1 && !are_distinct(column(body, 0));
-    let right = body
-        .iter()
-        .flat_map(|record| record.cells().skip(columns + 1));
-    let has_corner = header.is_some() && columns == 0;
-    if is_doubtful
-        || columns + 1 < width && could_be_labels(column(body, columns), right, has_corner)
-    {
-        let index = if is_doubtful { 0 } else { columns };
+    let is_corner_missing = worded == 0 && unheaded == 1 && !are_distinct(column(body, 0));
+    // Labels that are all the same, as in `Site 1` split at its space, must go on.
+    let is_prefix = columns == 1 && body.len() > 1 && column(body, 0).all(|l| l == body[0].get(0));
+    let corner = header.filter(|_| columns == 0).map(|header| header.get(0));
+    let right = body.iter().flat_map(|row| row.cells().skip(columns + 1));
+    let is_doubtful = corner.is_some_and(names_labels)
+        || could_be_labels(column(body, columns), right, corner.is_some() || is_prefix);
+    if is_corner_missing || is_doubtful && columns + 1 < width {
+        let index = if is_corner_missing { 0 } else { columns };
         refuse!(
             "{} may be a row's label or a count; add --label-columns {} if it is a label, or \
              --label-columns {index} if it is a count",
@@ -165,7 +165,7 @@ fn could_be_labels<'a>(
     }
     let stands_out = most_of_rest <= 1 || least > most_of_rest;
     if named_corner {
-        return stands_out || are_distinct(edge);
+        return stands_out || values.len() > 3 && values.is_sorted() || are_distinct(edge);
     }
     let counts_up = values.windows(2).all(|w| w[1].checked_sub(w[0]) == Some(1));
     let are_years = least >= 1800 && most < 2200 && most_of_rest < least;
@@ -175,6 +175,20 @@ fn could_be_labels<'a>(
         3..=5 => are_years || counts_up && most_of_rest <= 1,
         _ => are_years || counts_up,
     }
+}
+
+/// Whether a heading is one that people put over the names of their rows.
+fn names_labels(heading: &str) -> bool {
+    const NAMES: [&str; 12] = [
+        "id", "no", "#", "index", "row", "site", "plot", "station", "sample", "species", "group",
+        "year",
+    ];
+    let mut words = heading
+        .split([' ', '_', '.'])
+        .rev()
+        .skip_while(|word| word.is_empty());
+    let last = words.next().unwrap_or_default();
+    NAMES.iter().any(|name| last.eq_ignore_ascii_case(name))
 }
 
 fn are_distinct<'a>(mut labels: impl Iterator<Item = &'a str>) -> bool {

@@ -63,7 +63,7 @@ fn parse(text: &str, options: &Options, entries: Entries) -> Result<Table> {
         false => grid::read(&records, options)?,
     };
     counts.account_for_drops(&options.drop)?;
-    totals::leave_out(&mut counts)?;
+    totals::leave_out(&mut counts, options.totals)?;
     if entries == Entries::Binary && !options.presence {
         require_binary(&counts)?;
     }

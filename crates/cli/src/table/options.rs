@@ -31,6 +31,11 @@ pub struct Options {
     #[arg(long, value_name = "K", conflicts_with = "edges")]
     pub label_columns: Option<usize>,
 
+    /// Whether the last row or column holds the sums of the others, whatever its label
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new())]
+    #[arg(hide_possible_values = true)]
+    pub totals: Option<bool>,
+
     /// With --edges, keep apart labels that differ only in case or spacing
     #[arg(long, requires = "edges")]
     pub exact_labels: bool,
