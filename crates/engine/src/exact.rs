@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use occupancy_ring::{CacheLine, Cost, Residues, Ring};
+use occupancy_ring::{Cost, Residues, Ring};
 use rayon::prelude::*;
 
 use crate::plan::Course;
@@ -11,14 +11,13 @@ use crate::{Control, Error, Estimate, crt};
 /// Evaluates `$work` with `$ring` bound to the [`Residues`] of this width.
 macro_rules! with_residues {
     ($width:expr, $moduli:expr, |$ring:ident| $work:expr) => {
-        with_residues!(@ $width, $moduli, $ring, $work;
-            1: (), 2: u128, 4: u128, 8: CacheLine, 16: CacheLine, 24: CacheLine, 32: CacheLine, 40: CacheLine)
+        with_residues!($width, $moduli, $ring, $work, [2, 4, 8, 16, 24, 32, 40])
     };
-    (@ $width:expr, $moduli:expr, $ring:ident, $work:expr; $($lanes:literal: $align:ty),*) => {
+    ($width:expr, $moduli:expr, $ring:ident, $work:expr, [$($lanes:literal),*]) => {
         match $width {
             $($lanes => {
                 let moduli = std::array::from_fn(|lane| $moduli.get(lane).map_or(1, |&modulus| modulus));
-                let $ring = Residues::<$lanes, $align>::new(moduli).expect("the primes are odd and small");
+                let $ring = Residues::<$lanes>::new(moduli).expect("the primes are odd and small");
                 $work
             })*
             _ => unreachable!("not one of WIDTHS"),
@@ -26,7 +25,7 @@ macro_rules! with_residues {
     };
 }
 
-const WIDTHS: [usize; 8] = [1, 2, 4, 8, 16, 24, 32, 40];
+const WIDTHS: [usize; 7] = [2, 4, 8, 16, 24, 32, 40];
 
 /// Runs at the same time each need their own layers, which is only worth it while those are small.
 const MAX_BYTES_SIDE_BY_SIDE: f64 = 64e6;

@@ -18,6 +18,6 @@ pub use modular::{Mod, ZeroModulus};
 pub use modulus::{Constant, Dynamic, Modulus};
 pub use num_bigint::BigUint;
 pub use numbers::{Number, Numbers};
-pub use residues::{CacheLine, RESIDUE_LIMIT, ResidueSet, Residues};
+pub use residues::{RESIDUE_LIMIT, Residues, Width};
 pub use ring::{Cost, Ring, Term};
 pub use wrapping::Wrapping64;

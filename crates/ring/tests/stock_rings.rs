@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use num_bigint::BigInt;
 use occupancy_ring::{
-    BigMod, BigUint, CacheLine, Dynamic, Exact, Mod, Modulus, Numbers, Residues, Ring, Term,
-    Wrapping64, ZeroModulus, laws,
+    BigMod, BigUint, Dynamic, Exact, Mod, Modulus, Numbers, Residues, Ring, Term, Wrapping64,
+    ZeroModulus, laws,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -173,17 +173,21 @@ fn residues_side_by_side_obey_the_laws() {
         1,
         0xffff_ffff,
     ];
-    laws::check(&Residues::<1>::new([moduli[0]]).unwrap());
-    laws::check(&Residues::<8, CacheLine>::new(moduli).unwrap());
+    laws::check(&Residues::new([moduli[0], moduli[1]]).unwrap());
+    laws::check(&Residues::<4>::new(std::array::from_fn(|lane| moduli[lane])).unwrap());
+    laws::check(&Residues::<16>::new(std::array::from_fn(|lane| moduli[lane % 7])).unwrap());
+    laws::check(&Residues::<8>::new(moduli).unwrap());
     laws::check(&Residues::<24>::new(std::array::from_fn(|lane| moduli[lane % 8])).unwrap());
-    assert!(Residues::<1>::new([4]).is_none() && Residues::<1>::new([(1 << 48) + 1]).is_none());
+    assert!(
+        Residues::<2>::new([3, 4]).is_none() && Residues::<2>::new([3, (1 << 48) + 1]).is_none()
+    );
 }
 
 /// The truth is `u128` arithmetic. Residues next to ±p/2 fill the accumulators the most.
 #[test]
 fn residues_stay_exact_when_every_product_is_the_largest() {
     let p = (1 << 48) - 1;
-    let ring = Residues::<1>::new([p]).unwrap();
+    let ring = Residues::<2>::new([p, p]).unwrap();
     for (a, b) in [
         (p / 2, p / 2),
         (p / 2, p / 2 + 1),
@@ -192,10 +196,18 @@ fn residues_stay_exact_when_every_product_is_the_largest() {
         let (x, y) = (ring.element(a), ring.element(b));
         for count in 0..100 {
             let truth = u128::from(a) * u128::from(b) * count as u128 % u128::from(p);
-            assert_eq!(
-                ring.dot(std::iter::repeat_n((&x, &y), count)),
-                ring.element(truth as u64)
+            let (mut out, terms) = (
+                [x; 21],
+                vec![
+                    Term {
+                        len: 21,
+                        ..Term::default()
+                    };
+                    count
+                ],
             );
+            ring.combine(&mut out, &terms, &[x], &[y; 21]);
+            assert_eq!(out, [ring.element(truth as u64); 21]);
         }
     }
 }

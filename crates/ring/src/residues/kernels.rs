@@ -1,0 +1,229 @@
+//! The slice kernels of [`Residues`](super::Residues), on flat lanes: element `i` starts at `i · N`.
+//!
+//! The output is cut into *tiles* of a few vectors, whose sums stay in registers while every term
+//! passes over them. A tile is a whole number of elements.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f64x2, f64x4, f64x8};
+use fearless_simd_macros::simd;
+
+use super::sum::{BATCH, Moduli, Sum, Vector, load};
+use crate::Term;
+
+/// Calls `$kernel::<.., V, VECTORS>` with the vectors that hold one element of `N` lanes.
+macro_rules! by_element {
+    ($kernel:ident::<$($generic:tt),*>$arguments:tt) => {
+        if const { N == 2 } {
+            $kernel::<S, f64x2<S>, $($generic,)* 1>$arguments
+        } else if const { N == 4 } {
+            $kernel::<S, f64x4<S>, $($generic,)* 1>$arguments
+        } else if const { N == 8 } {
+            $kernel::<S, f64x8<S>, $($generic,)* 1>$arguments
+        } else if const { N == 16 } {
+            $kernel::<S, f64x8<S>, $($generic,)* 2>$arguments
+        } else if const { N == 24 } {
+            $kernel::<S, f64x8<S>, $($generic,)* 3>$arguments
+        } else if const { N == 32 } {
+            $kernel::<S, f64x8<S>, $($generic,)* 4>$arguments
+        } else {
+            $kernel::<S, f64x8<S>, $($generic,)* 5>$arguments
+        }
+    };
+}
+
+#[simd]
+pub(super) fn mul<S: Simd, const N: usize>(
+    simd: S,
+    moduli: &Moduli,
+    out: &mut [f64],
+    a: &[f64],
+    b: &[f64],
+) {
+    let term = [Term {
+        len: 1,
+        ..Term::default()
+    }];
+    by_element!(tiles::<N, false>(
+        simd,
+        moduli,
+        0,
+        &mut out[..N],
+        &term,
+        a,
+        b
+    ));
+}
+
+#[simd]
+pub(super) fn add_to<S: Simd, const N: usize>(
+    simd: S,
+    moduli: &Moduli,
+    out: &mut [f64],
+    values: &[f64],
+) {
+    let done = if const { N < 8 } {
+        add_tiles::<S, f64x8<S>, N, 1>(simd, moduli, out, values)
+    } else {
+        0
+    };
+    by_element!(add_tiles::<N>(
+        simd,
+        moduli,
+        &mut out[done..],
+        &values[done..]
+    ));
+}
+
+/// [`Ring::combine`](crate::Ring::combine), or with `EACH` [`combine_each`](crate::Ring::combine_each).
+#[simd]
+pub(super) fn combine<S: Simd, const N: usize, const EACH: bool>(
+    simd: S,
+    moduli: &Moduli,
+    out: &mut [f64],
+    terms: &[Term],
+    weights: &[f64],
+    values: &[f64],
+) {
+    // Four vectors at a time hide the latency of a multiply-add.
+    let mut at = 0;
+    if const { N <= 16 } {
+        at = tiles::<S, f64x8<S>, N, EACH, 4>(simd, moduli, at, out, terms, weights, values);
+    }
+    if const { N <= 4 } {
+        at = tiles::<S, f64x8<S>, N, EACH, 1>(simd, moduli, at, out, terms, weights, values);
+    }
+    by_element!(tiles::<N, EACH>(
+        simd, moduli, at, out, terms, weights, values
+    ));
+}
+
+/// Adds whole tiles, and returns the lane where it stopped.
+#[inline(always)]
+fn add_tiles<S: Simd, V: Vector<S>, const N: usize, const VECTORS: usize>(
+    simd: S,
+    moduli: &Moduli,
+    out: &mut [f64],
+    values: &[f64],
+) -> usize {
+    let tile = VECTORS * V::LEN;
+    for (out, values) in out.chunks_exact_mut(tile).zip(values.chunks_exact(tile)) {
+        for lane in (0..VECTORS).map(|vector| vector * V::LEN) {
+            let sum = load::<S, V>(simd, out, lane) + load::<S, V>(simd, values, lane);
+            moduli
+                .remainder(simd, lane, sum)
+                .store_slice(&mut out[lane..][..V::LEN]);
+        }
+    }
+    out.len() / tile * tile
+}
+
+/// Computes whole tiles from the lane `at` on, and returns the lane where it stopped.
+#[inline(always)]
+fn tiles<S: Simd, V: Vector<S>, const N: usize, const EACH: bool, const VECTORS: usize>(
+    simd: S,
+    moduli: &Moduli,
+    mut at: usize,
+    out: &mut [f64],
+    terms: &[Term],
+    weights: &[f64],
+    values: &[f64],
+) -> usize {
+    let tile = VECTORS * V::LEN;
+    while let Some(out) = out.get_mut(at..at + tile) {
+        let mut residues = [V::splat(simd, 0.0); VECTORS];
+        for batch in terms.chunks(BATCH) {
+            let mut sums = [Sum::new(simd, residues[0]); VECTORS];
+            for vector in 1..VECTORS {
+                sums[vector] = Sum::new(simd, residues[vector]);
+            }
+            for term in batch {
+                add_term::<S, V, N, EACH, VECTORS>(simd, &mut sums, at, term, weights, values);
+            }
+            for vector in 0..VECTORS {
+                residues[vector] = sums[vector].reduce(simd, moduli, vector * V::LEN);
+            }
+        }
+        for (residue, out) in residues.iter().zip(out.chunks_exact_mut(V::LEN)) {
+            residue.store_slice(out);
+        }
+        at += tile;
+    }
+    at
+}
+
+/// Adds a term to the sums of the tile at the lane `at`.
+#[inline(always)]
+fn add_term<S: Simd, V: Vector<S>, const N: usize, const EACH: bool, const VECTORS: usize>(
+    simd: S,
+    sums: &mut [Sum<V>; VECTORS],
+    at: usize,
+    term: &Term,
+    weights: &[f64],
+    values: &[f64],
+) {
+    let (tile, len) = (VECTORS * V::LEN, term.len * N);
+    // Where the tile starts within the term. It wraps if the term starts later.
+    let offset = at.wrapping_sub(term.at * N);
+    if offset < len && (tile == N || offset + tile <= len) {
+        let values = &values[term.start * N + offset..][..tile];
+        let weights = if EACH {
+            &weights[term.weight * N + offset..][..tile]
+        } else {
+            &weights[term.weight * N..][..N]
+        };
+        for (vector, sum) in sums.iter_mut().enumerate() {
+            let lane = vector * V::LEN;
+            let weight = if EACH {
+                load(simd, weights, lane)
+            } else {
+                repeated::<S, V, N>(simd, weights, lane)
+            };
+            sum.add_product(weight, load(simd, values, lane));
+        }
+    } else if tile > N && offset.wrapping_add(tile - 1) < len + tile - 1 {
+        let (values, weights) = (
+            &values[term.start * N..][..len],
+            &weights[term.weight * N..],
+        );
+        for (vector, sum) in sums.iter_mut().enumerate() {
+            let lane = offset.wrapping_add(vector * V::LEN);
+            if lane.wrapping_add(V::LEN - 1) < len + V::LEN - 1 {
+                let weight = match EACH {
+                    true => padded::<S, V, N>(simd, weights, lane),
+                    false => repeated::<S, V, N>(simd, weights, vector * V::LEN),
+                };
+                sum.add_product(weight, padded::<S, V, N>(simd, values, lane));
+            }
+        }
+    }
+}
+
+/// The lanes from `lane` on of one element that is repeated without end.
+#[inline(always)]
+fn repeated<S: Simd, V: Vector<S>, const N: usize>(simd: S, element: &[f64], lane: usize) -> V {
+    if N >= V::LEN {
+        return load(simd, element, lane % N);
+    }
+    let mut vector = V::splat(simd, 0.0);
+    for copy in vector.as_mut_slice().chunks_exact_mut(N) {
+        copy.copy_from_slice(&element[..N]);
+    }
+    vector
+}
+
+/// The lanes from `lane` on, which may have wrapped below 0, with zeros for those outside the slice.
+#[inline(always)]
+fn padded<S: Simd, V: Vector<S>, const N: usize>(simd: S, lanes: &[f64], lane: usize) -> V {
+    if N >= V::LEN {
+        return load(simd, lanes, lane);
+    }
+    let mut vector = V::splat(simd, 0.0);
+    for (element, copy) in vector.as_mut_slice().chunks_exact_mut(N).enumerate() {
+        let rest = lanes.get(lane.wrapping_add(element * N)..);
+        copy.copy_from_slice(
+            rest.and_then(<[f64]>::first_chunk::<N>)
+                .unwrap_or(&[0.0; N]),
+        );
+    }
+    vector
+}

@@ -1,0 +1,164 @@
+//! Several residues side by side, in the lanes of the vector unit.
+//!
+//! A residue is a whole number in an `f64`, from `−p/2` to `p/2`. Fused multiply-adds split each product
+//! into a high and a low part without error, so a [`sum`] of products is exact and is reduced once.
+
+mod kernels;
+mod sum;
+
+use std::array::from_fn;
+use std::fmt::Debug;
+
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use fearless_simd::{Level, dispatch};
+
+use crate::{Cost, Ring, Term};
+use sum::{Moduli, ROUNDER};
+
+/// The integers modulo each of `N` odd moduli below 2^48 at once. `N` is 2, 4, 8, 16, 24, 32 or 40.
+///
+/// ```
+/// use occupancy_ring::{Residues, Ring};
+///
+/// let ring = Residues::new([7, 11]).unwrap();
+/// assert_eq!(ring.residues(&ring.mul(&ring.element(5), &ring.element(6))), [2, 8]);
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Residues<const N: usize> {
+    moduli: Moduli,
+    level: Level,
+}
+
+/// The moduli of [`Residues`] are below this, so that a product of two residues is below 2^94.
+pub const RESIDUE_LIMIT: u64 = 1 << 48;
+
+/// The numbers of lanes that [`Residues`] can have.
+pub trait Width {
+    /// `N` residues.
+    type Lanes: Pod + Debug + PartialEq + Send + Sync;
+}
+
+/// Eight residues, placed so that loading them touches one cache line.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Line([f64; 8]);
+
+macro_rules! widths {
+    ($($n:literal: $lanes:ty),*) => {
+        $(impl Width for Residues<$n> {
+            type Lanes = $lanes;
+        })*
+    };
+}
+
+widths!(2: [f64; 2], 4: [f64; 4], 8: Line, 16: [Line; 2], 24: [Line; 3], 32: [Line; 4], 40: [Line; 5]);
+
+fn lanes<E: Pod>(element: &E) -> &[f64] {
+    cast_slice(std::slice::from_ref(element))
+}
+
+fn lanes_mut<E: Pod>(element: &mut E) -> &mut [f64] {
+    cast_slice_mut(std::slice::from_mut(element))
+}
+
+impl<const N: usize> Residues<N>
+where
+    Self: Width,
+{
+    /// `None` unless every modulus is odd and below [`RESIDUE_LIMIT`].
+    pub fn new(moduli: [u64; N]) -> Option<Self> {
+        let fit = moduli.iter().all(|&p| p % 2 == 1 && p < RESIDUE_LIMIT);
+        fit.then(|| Self {
+            moduli: Moduli::new(&moduli),
+            level: Level::new(),
+        })
+    }
+
+    /// The least non-negative residues of an element.
+    pub fn residues(&self, element: &<Self as Width>::Lanes) -> [u64; N] {
+        from_fn(|lane| {
+            (lanes(element)[lane] as i64).rem_euclid(self.moduli.values[lane] as i64) as u64
+        })
+    }
+
+    /// Reduces a whole number from `−p` to `p` in each lane.
+    #[inline(always)]
+    fn reduced(&self, of_lane: impl Fn(usize) -> f64) -> <Self as Width>::Lanes {
+        let mut element = Zeroable::zeroed();
+        for (lane, residue) in lanes_mut(&mut element).iter_mut().enumerate() {
+            let quotient = of_lane(lane) * self.moduli.inverses[lane] + ROUNDER - ROUNDER;
+            *residue = of_lane(lane) - quotient * self.moduli.values[lane];
+        }
+        element
+    }
+}
+
+impl<const N: usize> Ring for Residues<N>
+where
+    Self: Width,
+{
+    type Elem = <Self as Width>::Lanes;
+
+    fn element(&self, n: u64) -> Self::Elem {
+        self.reduced(|lane| (n % self.moduli.values[lane] as u64) as f64)
+    }
+
+    #[inline]
+    fn zero(&self) -> Self::Elem {
+        Zeroable::zeroed()
+    }
+
+    #[inline]
+    fn add(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
+        self.reduced(|lane| lanes(a)[lane] + lanes(b)[lane])
+    }
+
+    #[inline]
+    fn sub(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
+        self.reduced(|lane| lanes(a)[lane] - lanes(b)[lane])
+    }
+
+    #[inline]
+    fn mul(&self, a: &Self::Elem, b: &Self::Elem) -> Self::Elem {
+        let mut product = self.zero();
+        dispatch!(self.level, simd => kernels::mul::<_, N>(simd, &self.moduli, lanes_mut(&mut product), lanes(a), lanes(b)));
+        product
+    }
+
+    fn cost(&self, _bits: f64) -> Cost {
+        Cost {
+            bytes: 8.0 * N as f64,
+            nanos: 0.08 + 0.05 * N as f64,
+        }
+    }
+
+    #[inline]
+    fn add_to(&self, out: &mut [Self::Elem], values: &[Self::Elem]) {
+        let (out, values) = (cast_slice_mut(out), cast_slice(values));
+        dispatch!(self.level, simd => kernels::add_to::<_, N>(simd, &self.moduli, out, values));
+    }
+
+    #[inline]
+    fn combine(
+        &self,
+        out: &mut [Self::Elem],
+        terms: &[Term],
+        weights: &[Self::Elem],
+        values: &[Self::Elem],
+    ) {
+        let (out, weights, values) = (cast_slice_mut(out), cast_slice(weights), cast_slice(values));
+        dispatch!(self.level, simd => kernels::combine::<_, N, false>(simd, &self.moduli, out, terms, weights, values));
+    }
+
+    #[inline]
+    fn combine_each(
+        &self,
+        out: &mut [Self::Elem],
+        terms: &[Term],
+        weights: &[Self::Elem],
+        values: &[Self::Elem],
+    ) {
+        let (out, weights, values) = (cast_slice_mut(out), cast_slice(weights), cast_slice(values));
+        dispatch!(self.level, simd => kernels::combine::<_, N, true>(simd, &self.moduli, out, terms, weights, values));
+    }
+}
