@@ -1,0 +1,47 @@
+//! `occupancy._native`: the library, as the Python package beside this crate calls it.
+//!
+//! It reads Python's values ([`input`]), runs the work off the calling thread ([`call`], [`pools`]) and
+//! turns errors into exceptions ([`error`]). The public API and its docstrings are in Python.
+
+mod call;
+mod error;
+mod input;
+mod pools;
+mod problem;
+mod sampler;
+
+#[pyo3::pymodule]
+mod _native {
+    use occupancy::BigUint;
+    use occupancy_cannon::Board;
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{call::Limits, problem::Problem, sampler::Sampler};
+
+    use crate::call::Call;
+    use crate::input::{self, Value};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    const MAX_SUM: u64 = occupancy::MAX_SUM;
+
+    #[pyfunction]
+    fn cannons(n: &Value, m: &Value, modulus: Option<&Value>, call: Call) -> PyResult<BigUint> {
+        let board = Board::new(input::word(n, &"n")?, input::word(m, &"m")?);
+        let arithmetic = input::arithmetic(modulus)?;
+        call.run(|control| board.under(control).count_in(&arithmetic))
+    }
+
+    #[pyfunction]
+    fn join_shares(py: Python, residues: Vec<u64>) -> BigUint {
+        py.detach(|| occupancy::join_shares(&residues))
+    }
+
+    #[pyfunction]
+    fn word(value: &Value, name: &str) -> PyResult<u64> {
+        input::word(value, &name)
+    }
+}
