@@ -54,7 +54,7 @@ def _array_cells(table: Any) -> NDArray[Any]:
     cells = np.asarray(table)
     _check_two_dimensions(cells)
     if isinstance(table, np.ma.MaskedArray):
-        cells = table.astype(float).filled(np.nan)
+        cells = np.where(table.mask, np.nan, cells)
     return _counts(cells, lambda row, col: f"row {row}, column {col}")
 
 
