@@ -1,0 +1,91 @@
+//! The report's Markdown.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::table::Table;
+use crate::{Result, plot};
+
+const OPENING: &str = "# Benchmarks
+
+Each time is a median from this one run, on one thread unless the table says otherwise. A ratio is
+the speed against the table's first contender on the same case: above 1 is faster.
+";
+
+/// Writes the page and its plots into `folder`, and returns the page's path.
+pub(crate) fn write(tables: &[Table], folder: &Path) -> Result<PathBuf> {
+    let mut page = OPENING.to_owned();
+    for table in tables {
+        let (title, picture) = (&table.title, format!("{}.svg", table.name));
+        plot::draw(table, &folder.join(&picture))?;
+        page += &format!(
+            "\n## {title}\n\n{}\n![{title}]({picture})\n",
+            markdown(table)
+        );
+    }
+    let path = folder.join("report.md");
+    fs::write(&path, page)?;
+    Ok(path)
+}
+
+fn markdown(table: &Table) -> String {
+    let layout = table.layout();
+    let row = |label: &str, cell: &dyn Fn(usize) -> String| {
+        let cells = (0..layout.series.len()).map(|series| format!(" {} |", cell(series)));
+        format!("| {label} |{}\n", cells.collect::<String>())
+    };
+    let mut text = row("", &|series| escaped(&layout.series[series]));
+    text += &row("---", &|_| "---:".into());
+    for (line, label) in layout.lines.iter().enumerate() {
+        text += &row(&escaped(label), &|series| {
+            let (contender, case) = layout.at(line, series);
+            let time = table.time(contender, case).map_or(String::new(), duration);
+            match table.speedup(contender, case) {
+                Some(ratio) => format!("{time} ({}×)", three_digits(ratio)),
+                None => time,
+            }
+        });
+    }
+    text
+}
+
+/// Keeps a label such as `Numbers<f64>` as text.
+fn escaped(label: &str) -> String {
+    let escape = |c: char| match r"\`*_[]<>|&~".contains(c) {
+        true => format!("\\{c}"),
+        false => c.to_string(),
+    };
+    label.chars().map(escape).collect()
+}
+
+pub(crate) fn duration(seconds: f64) -> String {
+    let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs")];
+    let fits = |(size, _): &(f64, &str)| seconds >= 0.9995 * size;
+    let (size, unit) = units.into_iter().find(fits).unwrap_or((1e-9, "ns"));
+    format!("{} {unit}", three_digits(seconds / size))
+}
+
+fn three_digits(x: f64) -> String {
+    let scale = 10f64.powi((2 - x.log10().floor() as i32).max(0));
+    ((x * scale).round() / scale).to_string()
+}
+
+#[test]
+fn ratios_are_against_the_first_contender_and_only_where_both_ran() {
+    let mut table = Table::new("t", "", crate::Kind::Rivals);
+    table.enter("slow", "a");
+    table.enter("Fast<T>", "b");
+    let seconds = [
+        ("t/slow/a", 1.5),
+        ("t/Fast<T>/a", 0.012),
+        ("t/Fast<T>/b", 2.504e-6),
+    ];
+    table.fill(&seconds.map(|(id, time)| (id.to_owned(), time)).into());
+    let lines = [
+        r"|  | slow | Fast\<T\> |",
+        "| --- | ---: | ---: |",
+        "| a | 1.5 s | 12 ms (125×) |",
+        "| b |  | 2.5 µs |",
+    ];
+    assert_eq!(markdown(&table).lines().collect::<Vec<_>>(), lines);
+}

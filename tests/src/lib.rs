@@ -1,0 +1,30 @@
+//! The libraries as their users see them, and the manual's Rust examples as doctests.
+
+#[cfg(test)]
+mod brute_force;
+#[cfg(test)]
+mod control;
+#[cfg(test)]
+mod edges;
+#[cfg(test)]
+mod identities;
+#[cfg(test)]
+mod obstacles;
+#[cfg(test)]
+mod published;
+#[cfg(test)]
+mod sampler;
+#[cfg(test)]
+mod support;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/benchmarks.md")]
+mod benchmarks_page {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/cannons.md")]
+mod cannons_page {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/rings.md")]
+mod rings_page {}
