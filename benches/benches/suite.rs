@@ -119,12 +119,12 @@ fn exact_counts(suite: &mut Suite) -> Outcome {
 
 fn threads(suite: &mut Suite) -> Outcome {
     let group = suite.group("threads", "One thread and two", Kind::Rivals);
-    let (half_full, graded) = (square(20, 10, Entries::Binary)?, graded(12)?);
+    let (half_full, graded) = (square(20, 10, Entries::Binary)?, graded(14)?);
     let (judge, sampler) = (Arithmetic::modulo(JUDGE)?, finches()?.sampler()?);
     for (threads, name) in [(1, "1 thread"), (2, "2 threads")] {
         for (case, margins) in [
             ("20x20, sums 10", &half_full),
-            ("60x60, sums 1 to 5", &graded),
+            ("70x70, sums 1 to 5", &graded),
         ] {
             suite.time_on(threads, group, name, case, || {
                 margins.count_exact().unwrap()

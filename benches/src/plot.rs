@@ -73,7 +73,7 @@ fn dots(table: &Table, area: &Area) -> Result<()> {
         .max_light_lines(0)
         .bold_line_style(GRID)
         .label_style(TEXT)
-        .x_label_formatter(&|&seconds| duration(seconds))
+        .x_label_formatter(&|&seconds| time_label(seconds))
         .x_desc("time (left is faster)")
         .draw()?;
     let Range { start, end } = chart.x_range();
@@ -85,8 +85,10 @@ fn dots(table: &Table, area: &Area) -> Result<()> {
         chart.draw_series(LineSeries::new([(start, y), (end, y)], GRID))?;
         chart.draw_series((0..layout.series.len()).filter_map(|series| {
             let (contender, case) = layout.at(line, series);
-            let point = (table.time(contender, case)?, y);
-            Some(Circle::new(point, 6, color(series).mix(0.85).filled()))
+            // Each series a little lower, so that equal times do not hide each other.
+            let offset = (series as f64 + 0.5) / layout.series.len() as f64 - 0.5;
+            let point = (table.time(contender, case)?, y - 0.4 * offset);
+            Some(Circle::new(point, 5, color(series).filled()))
         }))?;
     }
     Ok(())
@@ -111,7 +113,7 @@ fn curves(table: &Table, area: &Area) -> Result<()> {
         .bold_line_style(GRID)
         .label_style(TEXT)
         .x_label_formatter(&|size| format!("{size:.0}"))
-        .y_label_formatter(&|&seconds| duration(seconds))
+        .y_label_formatter(&|&seconds| time_label(seconds))
         .x_desc("size")
         .draw()?;
     for contender in 0..table.contenders.len() {
@@ -129,6 +131,12 @@ fn decades(values: impl Iterator<Item = f64> + Clone) -> Range<f64> {
     let high = values.fold(0.0, f64::max).log10().ceil().max(low + 1.0);
     // A little more, so that the ends get their labels.
     0.95 * 10f64.powf(low)..1.05 * 10f64.powf(high)
+}
+
+/// A short axis has a tick at every digit, and no room to label them all.
+fn time_label(seconds: f64) -> String {
+    let labelled = |label: &String| label.starts_with(['1', '2', '5']);
+    Some(duration(seconds)).filter(labelled).unwrap_or_default()
 }
 
 fn color(series: usize) -> RGBColor {

@@ -8,7 +8,7 @@ use occupancy_cannon::{Board, Method};
 use crate::{Group, Kind, Suite, textbook};
 
 /// The sides of the boards: small enough for the rings of big integers to join in.
-const ENGINE_SIDES: [u64; 2] = [50, 100];
+const ENGINE_SIDES: [u64; 2] = [100, 200];
 const RECURRENCE_SIDES: [u64; 2] = [1000, 3000];
 
 /// Two tables of a [`Suite`], for the engine and for the recurrence, with a line for each ring.

@@ -70,13 +70,14 @@ impl Suite {
         work: impl Fn() -> T + Sync,
     ) {
         let table = &mut self.tables[group.0];
-        table.enter(contender, &case.to_string());
         let pool = ThreadPoolBuilder::new().num_threads(threads).build();
         let pool = pool.expect("the threads start");
         self.criterion
             .benchmark_group(&table.name)
             .sampling_mode(SamplingMode::Flat)
-            .bench_function(BenchmarkId::new(contender, case), |bencher| {
+            .bench_function(BenchmarkId::new(contender, &case), |bencher| {
+                // Only what passes the command line's filter gets here, and so into the table.
+                table.enter(contender, &case.to_string());
                 pool.install(|| bencher.iter(&work));
             });
     }
