@@ -190,11 +190,7 @@ proptest! {
 }
 
 fn course(schedule: Schedule) -> Course {
-    let care = Care {
-        steps: 3,
-        probes: 2,
-        nanos: 1e9,
-    };
+    let care = Care { share: 0.0, nanos: 1e9 };
     let forecast = Forecast::new(
         &schedule,
         care,

@@ -47,14 +47,16 @@ struct Measure {
     stack: f64,
 }
 
-/// How hard to look.
+/// A forecast goes on measuring until it has taken this share of the time that it foresees.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Care {
-    pub steps: usize,
-    pub probes: usize,
-    /// Roughly the nanoseconds after which a forecast makes do with what it has.
+    pub share: f64,
+    /// Roughly the nanoseconds after which it makes do with what it has.
     pub nanos: f64,
 }
+
+const LEAST_STEPS: usize = 3;
+const MOST_STEPS: usize = 64;
 
 /// Shapes with more cells than this are not built just to be measured.
 const MAX_CELLS: f64 = 1e7;
@@ -74,38 +76,25 @@ impl Forecast {
         spent: &mut f64,
     ) -> Option<Self> {
         let steps = schedule.steps();
-        let count = care.steps.min(steps);
         let workshop = Workshop::new(&NoData, schedule, NoData.cost(0.0));
         let weights = workshop.index.len() + schedule.finishing_index().len();
-        let tables = Effort {
-            serial: weights * (1.0 + 4.0 * cost.nanos),
-            ..Effort::default()
-        };
+        let tables = Effort { serial: weights * (1.0 + 4.0 * cost.nanos), ..Effort::default() };
 
-        // The middle first, then the middles of what is left: any stop leaves the steps evenly covered.
-        let mut order: Vec<usize> = (0..count).collect();
-        order.sort_by_key(|&slot| (slot + count.next_power_of_two() - count / 2).reverse_bits());
-        let (mut measured, mut so_far, began) = (Vec::new(), tables.nanos(cost), *spent);
-        let weight = steps as f64 / count as f64;
-        for slot in order {
-            let step = (2 * slot + 1) * steps / (2 * count);
-            let measure = measure(&workshop, step, care, (cutoff - so_far) / weight, spent)?;
-            so_far += measure.effort.nanos(cost) * weight;
-            measured.push(measure);
-            if so_far > cutoff {
+        let (mut measured, began) = (Vec::<Measure>::new(), *spent);
+        let mut effort = tables;
+        while let Some((at, step)) = most_in_doubt(&measured, steps, cost) {
+            measured.insert(at, measure(&workshop, step, care, cost, cutoff / steps as f64, spent)?);
+            assign_weights(&mut measured, steps);
+            effort = tables + measured.iter().map(|measure| measure.effort * measure.weight).sum();
+            // One step alone may overstate the others a few times over.
+            let (nanos, settled) = (effort.nanos(cost), measured.len() >= LEAST_STEPS);
+            if nanos > cutoff * if settled { 1.5 } else { 6.0 } {
                 return None;
             }
-            if *spent - began > care.nanos {
+            let took = *spent - began;
+            if took > care.nanos || settled && took > care.share * nanos || measured.len() == MOST_STEPS {
                 break;
             }
-        }
-        measured.sort_by_key(|measure| measure.step);
-        let mut start = 0;
-        for i in 0..measured.len() {
-            let end = measured
-                .get(i + 1)
-                .map_or(steps, |next| (measured[i].step + next.step).div_ceil(2));
-            measured[i].weight = (end - std::mem::replace(&mut start, end)) as f64;
         }
 
         let most = |of: fn(&Measure) -> f64| measured.iter().map(of).fold(0.0, f64::max);
@@ -119,11 +108,7 @@ impl Forecast {
         let skipped = if measured.len() < steps { 1.1 } else { 1.0 };
         let last_layer = most_states(&schedule.bounds(schedule.step(steps - 1).to));
         Some(Self {
-            effort: tables
-                + measured
-                    .iter()
-                    .map(|measure| measure.effort * measure.weight)
-                    .sum(),
+            effort,
             largest_layer: Size {
                 states: most(|m| m.size.states) * skipped,
                 shape_words: most(|m| m.size.shape_words),
@@ -174,14 +159,28 @@ impl Forecast {
     }
 }
 
-/// `None` if building the shapes alone would take more than `cutoff`.
-fn measure(
-    workshop: &Workshop<NoData>,
-    index: usize,
-    care: Care,
-    cutoff: f64,
-    spent: &mut f64,
-) -> Option<Measure> {
+/// The step in the middle of the gap that may hide the most work, and its place among the measured.
+fn most_in_doubt(measured: &[Measure], steps: usize, cost: Cost) -> Option<(usize, usize)> {
+    let gaps = (0..=measured.len()).filter_map(|at| {
+        let (before, after) = (at.checked_sub(1).map(|at| &measured[at]), measured.get(at));
+        let gap = before.map_or(0, |before| before.step + 1)..after.map_or(steps, |after| after.step);
+        let nanos = before.into_iter().chain(after).map(|end| end.effort.nanos(cost)).fold(0.0, f64::max);
+        (!gap.is_empty()).then(|| (gap.len() as f64 * nanos.sqrt(), at, gap.start + gap.len() / 2))
+    });
+    gaps.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, at, step)| (at, step))
+}
+
+/// Each step counts as the measured one nearest to it.
+fn assign_weights(measured: &mut [Measure], steps: usize) {
+    let mut start = 0.0;
+    for i in 0..measured.len() {
+        let end = measured.get(i + 1).map_or(steps as f64, |next| (measured[i].step + next.step + 1) as f64 / 2.0);
+        measured[i].weight = end - std::mem::replace(&mut start, end);
+    }
+}
+
+/// `None` if building the shapes alone would take well over `cutoff`.
+fn measure(workshop: &Workshop<NoData>, index: usize, care: Care, cost: Cost, cutoff: f64, spent: &mut f64) -> Option<Measure> {
     let schedule = workshop.schedule;
     let step = schedule.step(index);
     let bounds = [step.from, step.to].map(|place| schedule.bounds(place));
@@ -189,7 +188,7 @@ fn measure(
     let cells = Shape::cells(&bounds[0]).max(Shape::cells(&bounds[1]));
     let serial = NANOS_PER_LAYER + NANOS_PER_AXIS * axes + NANOS_PER_CELL * cells;
     *spent += 2.0 * (serial - NANOS_PER_CELL * cells);
-    if serial > cutoff {
+    if serial > 4.0 * cutoff {
         return None;
     }
     let rough = rough_measure(schedule, index, &bounds, cells);
@@ -206,14 +205,8 @@ fn measure(
         states: states as f64,
         shape_words: old.words().max(new.words()) as f64,
     };
-    let Ok(probed) = probe(
-        workshop,
-        step.sum,
-        &old,
-        &new,
-        care.probes,
-        care.nanos / care.steps as f64,
-    ) else {
+    let enough = |effort: Effort, spent: f64| spent > (care.share * effort.nanos(cost) / 2.0).min(care.nanos / 10.0);
+    let Ok(probed) = probe(workshop, step.sum, &old, &new, enough) else {
         *spent += MAX_PROBE_NANOS;
         return Some(Measure {
             size,

@@ -44,19 +44,11 @@ const NANOS_PER_FRESH_BYTE: f64 = 0.3;
 /// The share of the best time so far that may go into looking for a better one.
 const SEARCH_SHARE: f64 = 0.06;
 const MAX_SEARCH_NANOS: f64 = 150e6;
-const SEARCHING: Care = Care {
-    steps: 7,
-    probes: 3,
-    nanos: 20e6,
-};
+const SEARCHING: Care = Care { share: 0.015, nanos: 10e6 };
 
 /// A run that takes longer than this gets a closer look, for the sake of the limits.
-const WORTH_A_CLOSER_LOOK: f64 = 30e6;
-const CLOSER_LOOK: Care = Care {
-    steps: 48,
-    probes: 12,
-    nanos: 100e6,
-};
+const WORTH_A_CLOSER_LOOK: f64 = 100e6;
+const CLOSER_LOOK: Care = Care { share: 0.02, nanos: 100e6 };
 
 /// A form whose first order is this much slower than the best will not win with another.
 const WORTH_REORDERING: f64 = 4.0;
@@ -92,11 +84,7 @@ impl Course {
             limit: MAX_AXES as u64,
         })?;
         if search.nanos * runs > WORTH_A_CLOSER_LOOK {
-            let care = Care {
-                nanos: CLOSER_LOOK.nanos.min(SEARCH_SHARE * search.nanos * runs),
-                ..CLOSER_LOOK
-            };
-            let closer = Forecast::new(&course.schedule, care, cost, f64::INFINITY, &mut 0.0);
+            let closer = Forecast::new(&course.schedule, CLOSER_LOOK, cost, f64::INFINITY, &mut 0.0);
             course.forecast = closer.unwrap_or(course.forecast);
         }
         Ok(course)

@@ -48,15 +48,11 @@ pub(super) struct Probed {
 /// A single probe that takes longer than this is given up.
 pub(super) const MAX_PROBE_NANOS: f64 = 30e6;
 
-/// Follows up to `probes` paths, and starts no new one after `nanos`.
-pub(super) fn probe(
-    workshop: &Workshop<NoData>,
-    sum: Span,
-    old: &Shape,
-    new: &Shape,
-    probes: usize,
-    nanos: f64,
-) -> Result<Probed, Stopped> {
+const LEAST_PROBES: usize = 2;
+const MOST_PROBES: usize = 32;
+
+/// Follows paths until the estimate so far and the nanoseconds spent are `enough`.
+pub(super) fn probe(workshop: &Workshop<NoData>, sum: Span, old: &Shape, new: &Shape, enough: impl Fn(Effort, f64) -> bool) -> Result<Probed, Stopped> {
     let polled = Polled::default();
     let watch = |work: Work| {
         polled.products.fetch_add(work.products, Relaxed);
@@ -69,20 +65,17 @@ pub(super) fn probe(
     };
     let row = workshop.row(sum, old, new, &watch);
     let mut stack = Stack::new(&[(); usize::MAX], vec![(); usize::MAX]);
-    let (mut probed, mut done) = (Probed::default(), 0);
-    while done < probes.min(new.len()) && probed.spent <= nanos {
+    let (mut probed, mut effort) = (Probed::default(), Effort::default());
+    for done in 1..=MOST_PROBES.min(2 * new.len()) {
         // Steps of the golden ratio spread evenly, wherever they stop.
-        let fraction = (0.5 + 0.618_033_988_749_895 * done as f64).fract();
-        let position = if probes >= new.len() {
-            done
-        } else {
-            (fraction * new.len() as f64) as usize
-        };
-        probed.follow(&row, &polled, new.root(), position, WHOLE_LAYER, &mut stack)?;
-        done += 1;
+        let position = (0.618_033_988_749_895 * done as f64).fract() * new.len() as f64;
+        probed.follow(&row, &polled, new.root(), position as usize, WHOLE_LAYER, &mut stack)?;
+        effort = probed.effort * (new.len() as f64 / done as f64);
+        if new.len() == 1 || done >= LEAST_PROBES && enough(effort, probed.spent) {
+            break;
+        }
     }
-    probed.effort = probed.effort * (new.len() as f64 / done.max(1) as f64);
-    Ok(probed)
+    Ok(Probed { effort, ..probed })
 }
 
 /// The work that a pass has handed to the watcher on its way.
