@@ -50,40 +50,30 @@ const SEARCHING: Care = Care { share: 0.015, nanos: 10e6 };
 const WORTH_A_CLOSER_LOOK: f64 = 100e6;
 const CLOSER_LOOK: Care = Care { share: 0.02, nanos: 100e6 };
 
-/// A form whose first order is this much slower than the best will not win with another.
-const WORTH_REORDERING: f64 = 4.0;
-
 impl Course {
     /// The problem has a row and a column. It will be run `runs` times, with elements of this `cost`.
     pub fn choose(problem: &Problem, goal: Goal, cost: Cost, runs: f64) -> Result<Self, Error> {
-        let mut search = Search {
-            cost,
-            runs,
-            best: None,
-            nanos: f64::INFINITY,
-            spent: 0.0,
-        };
         let mut forms = forms(problem, goal);
         forms.sort_by_cached_key(|form| promise(form).to_bits());
-        let mut tried = Vec::new();
-        for form in &forms {
-            let mut orders = orders(form, goal).into_iter();
-            let first = orders
-                .next()
-                .and_then(|first| search.consider(first, WORTH_REORDERING));
-            tried.extend(first.map(|nanos| (nanos, orders)));
-        }
-        tried.sort_by(|a, b| a.0.total_cmp(&b.0));
-        for (nanos, others) in tried {
-            if nanos < WORTH_REORDERING * search.nanos {
-                others.for_each(|schedule| _ = search.consider(schedule, 1.0));
+        let mut schedules: Vec<_> = forms.iter().flat_map(|form| orders(form, goal).into_iter().enumerate()).collect();
+        schedules.sort_by_key(|(rank, _)| *rank);
+
+        let (mut best, mut nanos, mut spent) = (None, f64::INFINITY, 0.0);
+        for (_, schedule) in schedules {
+            let forecast = Forecast::new(&schedule, SEARCHING, cost, nanos, &mut spent);
+            if let Some(forecast) = forecast.filter(|forecast| forecast.effort.nanos(cost) < nanos) {
+                nanos = forecast.effort.nanos(cost);
+                best = Some(Self { schedule, forecast });
+            }
+            if spent > MAX_SEARCH_NANOS.min(SEARCH_SHARE * nanos * runs) {
+                break;
             }
         }
-        let mut course = search.best.ok_or(Error::TooLarge {
+        let mut course = best.ok_or(Error::TooLarge {
             what: "the number of column classes, whichever side plays the columns,",
             limit: MAX_AXES as u64,
         })?;
-        if search.nanos * runs > WORTH_A_CLOSER_LOOK {
+        if nanos * runs > WORTH_A_CLOSER_LOOK {
             let closer = Forecast::new(&course.schedule, CLOSER_LOOK, cost, f64::INFINITY, &mut 0.0);
             course.forecast = closer.unwrap_or(course.forecast);
         }
@@ -139,36 +129,6 @@ impl Course {
             estimate,
             ..Plan::default()
         }
-    }
-}
-
-struct Search {
-    cost: Cost,
-    runs: f64,
-    best: Option<Course>,
-    /// The time of the best.
-    nanos: f64,
-    spent: f64,
-}
-
-impl Search {
-    /// The time of a schedule, unless the search is over or it is `slack` times slower than the best.
-    fn consider(&mut self, schedule: Schedule, slack: f64) -> Option<f64> {
-        if self.spent > MAX_SEARCH_NANOS.min(SEARCH_SHARE * self.nanos * self.runs) {
-            return None;
-        }
-        let forecast = Forecast::new(
-            &schedule,
-            SEARCHING,
-            self.cost,
-            slack * self.nanos,
-            &mut self.spent,
-        )?;
-        let nanos = forecast.effort.nanos(self.cost);
-        if nanos < self.nanos {
-            (self.best, self.nanos) = (Some(Course { schedule, forecast }), nanos);
-        }
-        Some(nanos)
     }
 }
 

@@ -28,14 +28,11 @@ pub(crate) fn orders(form: &Schedule, goal: Goal) -> Vec<Schedule> {
     }
     all.push((falling.clone(), false));
     if rising.len() > 1 {
-        all.extend(
-            [
-                from_both_ends(falling),
-                rising.clone(),
-                from_both_ends(rising),
-            ]
-            .map(|rows| (rows, false)),
-        );
+        all.push((rising.clone(), false));
+        // The first and last rows of a table cost little however large they are.
+        if form.entries() == Entries::Integer {
+            all.push((from_both_ends(falling), false));
+        }
     }
     all.dedup();
     let with_order = |(rows, meets_halfway)| Schedule {
