@@ -6,19 +6,41 @@ use occupancy_ring::RESIDUE_LIMIT;
 
 use crate::Estimate;
 
-/// Every prime that a count can need has more bits than this.
-const BITS_PER_PRIME: f64 = 47.999;
-
-/// The primes below 2^48, from the greatest down.
-pub(crate) fn primes() -> impl Iterator<Item = u64> {
-    (1..=RESIDUE_LIMIT / 2)
-        .map(|k| RESIDUE_LIMIT + 1 - 2 * k)
-        .filter(|&n| machine_prime::is_prime(n))
+/// The greatest primes below a power of two.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Primes {
+    pub count: usize,
+    bits: u32,
 }
 
-/// How many primes have a product above 2^`bits`.
-pub(crate) fn primes_for(bits: f64) -> usize {
-    (bits / BITS_PER_PRIME) as usize + 1
+const MOST_BITS: u32 = RESIDUE_LIMIT.ilog2();
+
+/// Even the 10^8th prime below 2^44, and the 40th below 2^32, is within this of the full bits.
+const SHORTFALL: f64 = 0.001;
+
+impl Primes {
+    /// The first `count` of the largest primes that a lane holds.
+    pub fn largest(count: usize) -> Self {
+        Self { count, bits: MOST_BITS }
+    }
+
+    /// The fewest primes whose product is above 2^`bits`.
+    pub fn fewest(bits: f64) -> Self {
+        Self::largest((bits / (f64::from(MOST_BITS) - SHORTFALL)) as usize + 1)
+    }
+
+    /// As many as there are `lanes`, which are enough, and no larger than they need be: the bits that a
+    /// lane has to spare let it add products without splitting them.
+    pub fn filling(lanes: usize, bits: f64) -> Self {
+        let least = if lanes <= 40 { 32 } else { 44 };
+        Self { count: lanes, bits: ((bits / lanes as f64 + SHORTFALL) as u32 + 1).clamp(least, MOST_BITS) }
+    }
+
+    /// From the greatest down.
+    pub fn list(self) -> Vec<u64> {
+        let odd = (1..1 << (self.bits - 1)).map(|k| (1 << self.bits) + 1 - 2 * k);
+        odd.filter(|&n| machine_prime::is_prime(n)).take(self.count).collect()
+    }
 }
 
 /// What it takes to find this many primes, and to rebuild `numbers` numbers from residues.
@@ -86,5 +108,5 @@ fn remainder(number: &BigUint, prime: u64) -> u64 {
 
 /// The exact count, from the residues of all its [`shares`](crate::Job::shares) in their order.
 pub fn join_shares(residues: &[u64]) -> BigUint {
-    Crt::new(primes().take(residues.len()).collect()).number(residues.iter().copied())
+    Crt::new(Primes::largest(residues.len()).list()).number(residues.iter().copied())
 }

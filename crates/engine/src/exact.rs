@@ -109,6 +109,14 @@ impl Runs {
             .unwrap_or(narrowest)
     }
 
+    /// The lanes of all the runs for this many primes.
+    pub fn lanes(&self, primes: usize) -> usize {
+        match primes % self.width {
+            0 => primes,
+            rest => primes - rest + width_for(rest),
+        }
+    }
+
     /// For each total, as in [`Course::count`], the count modulo each of the primes.
     pub fn count(
         &self,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use num_bigint::BigUint;
 use occupancy_ring::{Cost, Exact, Ring};
 
-use crate::crt::{self, Crt};
+use crate::crt::{self, Crt, Primes};
 use crate::exact::{Runs, likely_cost};
 use crate::plan::{Course, Goal, bound};
 use crate::problem::Problem;
@@ -202,7 +202,7 @@ impl Job<'_> {
     /// # Ok::<(), occupancy::Error>(())
     /// ```
     pub fn shares(self, parts: usize) -> Result<Vec<Range<usize>>, Error> {
-        let primes = crt::primes_for(self.problem()?.map_or(0.0, |problem| bound::bits(&problem)));
+        let primes = Primes::fewest(self.problem()?.map_or(0.0, |problem| bound::bits(&problem))).count;
         let parts = parts.clamp(1, primes);
         let edge = |part: usize| (part as u128 * primes as u128 / parts as u128) as usize;
         Ok((0..parts).map(|part| edge(part)..edge(part + 1)).collect())
@@ -211,7 +211,7 @@ impl Job<'_> {
     /// The count modulo each prime of a share, for [`join_shares`](crate::join_shares).
     pub fn count_share(self, share: Range<usize>) -> Result<Vec<u64>, Error> {
         let problem = self.problem()?;
-        let needed = crt::primes_for(problem.as_ref().map_or(0.0, bound::bits));
+        let needed = Primes::fewest(problem.as_ref().map_or(0.0, bound::bits)).count;
         if share.end > needed {
             return Err(Error::TooLarge {
                 what: "the end of the share",
@@ -226,7 +226,7 @@ impl Job<'_> {
         let course = Course::choose(&problem, Goal::ScaledCount, cost, runs)?;
         let runs = Runs::choose(&course, share.len(), self.control);
         self.control.admit(runs.estimate)?;
-        let primes: Vec<u64> = crt::primes().take(share.end).skip(share.start).collect();
+        let primes = Primes::largest(share.end).list().split_off(share.start);
         Ok(runs.count(&course, &primes, self.control)?.swap_remove(0).1)
     }
 
@@ -294,10 +294,11 @@ impl Job<'_> {
             return Ok(None);
         }
         let bits = bound::bits(problem);
-        let primes = crt::primes_for(bits);
+        let primes = Primes::fewest(bits).count;
         let (cost, runs) = likely_cost(primes);
         let course = Course::choose(problem, problem.goal(task, Goal::ScaledCount), cost, runs)?;
         let runs = Runs::choose(&course, primes, self.control);
+        let primes = runs.lanes(primes);
         let totals = if task == Task::ByTotal {
             problem.totals.len()
         } else {
@@ -347,7 +348,7 @@ impl Job<'_> {
                 .map(|(total, count)| (total, count / &scale))
                 .collect());
         };
-        let primes: Vec<u64> = crt::primes().take(plan.primes).collect();
+        let primes = Primes::filling(plan.primes, plan.bits).list();
         let counts = runs.count(course, &primes, self.control)?;
         let crt = Crt::new(primes);
         Ok(counts

@@ -44,6 +44,15 @@ impl Span {
         self.at_least(other.low).at_most(other.high)
     }
 
+    /// The least span that holds both.
+    pub fn hull(self, other: Self) -> Self {
+        match (self.is_empty(), other.is_empty()) {
+            (true, _) => other,
+            (_, true) => self,
+            _ => Self::new(self.low.min(other.low), self.high.max(other.high)),
+        }
+    }
+
     pub fn at_least(self, low: i64) -> Self {
         Self::new(self.low.max(low), self.high)
     }

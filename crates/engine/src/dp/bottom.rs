@@ -68,7 +68,7 @@ impl<R: Ring> Row<'_, R> {
             } else {
                 values
             };
-            let mut reached = Span::new(Span::ALL.high, Span::ALL.low);
+            let mut reached = Span::EMPTY;
             let mut moved = false;
             let upper_shifts = upper_shifts.and(both - Span::only(lower));
             for upper in upper_shifts.descending() {
@@ -76,7 +76,7 @@ impl<R: Ring> Row<'_, R> {
                 let old = strip.values().at_least(above);
                 let new = wanted.and(old - Span::only(upper));
                 if !new.is_empty() {
-                    reached = Span::new(reached.low.min(new.low), reached.high.max(new.high));
+                    reached = reached.hull(new);
                     moved |= upper != 0;
                     stack.work.products += new.len();
                     stack.terms.push(Term {
@@ -147,7 +147,7 @@ impl<R: Ring> Row<'_, R> {
         let zero = self.ring.zero();
         stack.values[free..][..bottoms.len()].fill(zero.clone());
         out.fill(zero);
-        let mut live = Span::new(Span::ALL.high, Span::ALL.low);
+        let mut live = Span::EMPTY;
         let sums = Span::new(node.sum.max(bottoms.low + values.low), partial.sums.high);
         for sum in sums.descending() {
             let strip = if partial.sums.contains(sum) {
@@ -159,7 +159,7 @@ impl<R: Ring> Row<'_, R> {
             let in_strip = Span::only(sum) - strip.values();
             let added = in_strip.and(bottoms);
             if !added.is_empty() {
-                live = Span::new(live.low.min(added.low), live.high.max(added.high));
+                live = live.hull(added);
                 let old = &old[strip.start + (added.low - in_strip.low) as usize..][..added.len()];
                 self.ring.add_to(
                     &mut running[(added.low - bottoms.low) as usize..][..added.len()],

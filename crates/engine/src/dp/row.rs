@@ -25,6 +25,8 @@ pub(crate) struct Workshop<'a, R: Ring> {
     pub index: WeightIndex,
     /// The most multiply-adds between two calls to the watcher.
     products_per_poll: usize,
+    /// The elements to set aside for a stack, so that it seldom moves.
+    pub stack_capacity: usize,
     /// The memory of finished stacks, so that its pages are touched once.
     spare_stacks: Mutex<Vec<Vec<R::Elem>>>,
 }
@@ -64,6 +66,7 @@ impl<'a, R: Ring> Workshop<'a, R> {
             weights: index.table(ring, schedule.entries()),
             index,
             products_per_poll: (NANOS_PER_POLL as f64 / cost.nanos) as usize,
+            stack_capacity: 0,
             spare_stacks: Mutex::default(),
         }
     }
@@ -239,7 +242,7 @@ impl<R: Ring> Row<'_, R> {
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)
         };
-        let values = spares().pop().unwrap_or_default();
+        let values = spares().pop().unwrap_or_else(|| Vec::with_capacity(self.workshop.stack_capacity));
         let mut stack = Stack::new(base, values);
         let result = work(&mut stack)?;
         spares().push(stack.values);

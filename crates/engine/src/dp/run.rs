@@ -104,7 +104,8 @@ impl<'a, R: Ring> Run<'a, R> {
         threaded: bool,
         report: Report<'a>,
     ) -> Self {
-        let workshop = Workshop::new(ring, &course.schedule, cost);
+        let mut workshop = Workshop::new(ring, &course.schedule, cost);
+        workshop.stack_capacity = 2 * course.forecast.stack as usize;
         let nanos = (0.0, course.forecast.effort.nanos(cost));
         let threaded = threaded && course.threads(cost, 1.0) > 1;
         Self {

@@ -23,7 +23,7 @@ pub(crate) struct Forecast {
     /// At least the states of the last layer.
     pub last_layer: f64,
     /// The elements on one thread's stack, at its highest.
-    stack: f64,
+    pub stack: f64,
     /// The elements of the tables of weights.
     weights: f64,
     /// In the order of the steps.

@@ -7,99 +7,93 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f64x2, f64x4, f64x8};
 use fearless_simd_macros::simd;
 
-use super::sum::{BATCH, Moduli, Sum, Vector, load};
+use super::sum::{Moduli, Plain, Split, Sum, Vector, load};
 use crate::Term;
 
-/// Calls `$kernel::<.., V, VECTORS>` with the vectors that hold one element of `N` lanes.
+/// Evaluates `$work` with `$vectors` vectors of the type `$vector` holding one element of `N` lanes.
 macro_rules! by_element {
-    ($kernel:ident::<$($generic:tt),*>$arguments:tt) => {
-        if const { N == 2 } {
-            $kernel::<S, f64x2<S>, $($generic,)* 1>$arguments
-        } else if const { N == 4 } {
-            $kernel::<S, f64x4<S>, $($generic,)* 1>$arguments
-        } else if const { N == 8 } {
-            $kernel::<S, f64x8<S>, $($generic,)* 1>$arguments
-        } else if const { N == 16 } {
-            $kernel::<S, f64x8<S>, $($generic,)* 2>$arguments
-        } else if const { N == 24 } {
-            $kernel::<S, f64x8<S>, $($generic,)* 3>$arguments
-        } else if const { N == 32 } {
-            $kernel::<S, f64x8<S>, $($generic,)* 4>$arguments
-        } else {
-            $kernel::<S, f64x8<S>, $($generic,)* 5>$arguments
+    (|$vector:ident, $vectors:ident| $work:expr) => {
+        by_element!($vector, $vectors, $work; 2: f64x2 1, 4: f64x4 1, 8: f64x8 1, 16: f64x8 2, 24: f64x8 3, 32: f64x8 4, 40: f64x8 5)
+    };
+    ($vector:ident, $vectors:ident, $work:expr; $($lanes:literal: $type:ident $count:literal),*) => {
+        $(if const { N == $lanes } {
+            type $vector<S> = $type<S>;
+            const $vectors: usize = $count;
+            $work
+        } else)* {
+            unreachable!("not a Width")
         }
     };
 }
 
-#[simd]
-pub(super) fn mul<S: Simd, const N: usize>(
-    simd: S,
-    moduli: &Moduli,
-    out: &mut [f64],
-    a: &[f64],
-    b: &[f64],
-) {
-    let term = [Term {
-        len: 1,
-        ..Term::default()
-    }];
-    by_element!(tiles::<N, false>(
-        simd,
-        moduli,
-        0,
-        &mut out[..N],
-        &term,
-        a,
-        b
-    ));
+/// The arguments of [`Ring::combine`](crate::Ring::combine), but for its output.
+#[derive(Clone, Copy)]
+struct Terms<'a> {
+    pub terms: &'a [Term],
+    pub weights: &'a [f64],
+    pub values: &'a [f64],
 }
 
 #[simd]
-pub(super) fn add_to<S: Simd, const N: usize>(
-    simd: S,
-    moduli: &Moduli,
-    out: &mut [f64],
-    values: &[f64],
-) {
-    let done = if const { N < 8 } {
-        add_tiles::<S, f64x8<S>, N, 1>(simd, moduli, out, values)
+pub(super) fn mul<S: Simd, const N: usize>(simd: S, moduli: &Moduli, out: &mut [f64], a: &[f64], b: &[f64]) {
+    let terms = Terms { terms: &[Term { at: 0, len: 1, start: 0, weight: 0 }], weights: a, values: b };
+    by_element!(|V, VECTORS| tiles::<S, V<S>, Split<_>, N, false, VECTORS>(simd, moduli, 0, &mut out[..N], terms));
+}
+
+#[simd]
+pub(super) fn add_to<S: Simd, const N: usize>(simd: S, moduli: &Moduli, out: &mut [f64], values: &[f64]) {
+    let done = if const { N < 8 } { add_tiles::<S, f64x8<S>, 1>(simd, moduli, out, values) } else { 0 };
+    by_element!(|V, VECTORS| add_tiles::<S, V<S>, VECTORS>(simd, moduli, &mut out[done..], &values[done..]));
+}
+
+/// Computes every output with sums of the type `$sum`: first in the widest tiles that the registers
+/// hold, which share a term's bookkeeping and hide the latency of a multiply-add.
+macro_rules! all_tiles {
+    ($sum:ident, $each:literal, $simd:expr, $moduli:expr, $out:expr, $terms:expr) => {{
+        let mut at = 0;
+        if const { 32 % N == 0 && S::f64s::LEN == 8 } {
+            at = tiles::<S, f64x8<S>, $sum<_>, N, $each, 8>($simd, $moduli, at, $out, $terms);
+        }
+        if const { N <= 8 } {
+            at = tiles::<S, f64x8<S>, $sum<_>, N, $each, 2>($simd, $moduli, at, $out, $terms);
+        }
+        by_element!(|V, VECTORS| tiles::<S, V<S>, $sum<_>, N, $each, VECTORS>($simd, $moduli, at, $out, $terms));
+    }};
+}
+
+#[simd]
+pub(super) fn combine<S: Simd, const N: usize>(simd: S, moduli: &Moduli, out: &mut [f64], terms: &[Term], weights: &[f64], values: &[f64]) {
+    let terms = Terms { terms, weights, values };
+    if by_element!(|V, VECTORS| are_small::<S, V<S>, VECTORS>(simd, moduli, terms)) {
+        all_tiles!(Plain, false, simd, moduli, out, terms);
     } else {
-        0
-    };
-    by_element!(add_tiles::<N>(
-        simd,
-        moduli,
-        &mut out[done..],
-        &values[done..]
-    ));
+        all_tiles!(Split, false, simd, moduli, out, terms);
+    }
 }
 
-/// [`Ring::combine`](crate::Ring::combine), or with `EACH` [`combine_each`](crate::Ring::combine_each).
 #[simd]
-pub(super) fn combine<S: Simd, const N: usize, const EACH: bool>(
-    simd: S,
-    moduli: &Moduli,
-    out: &mut [f64],
-    terms: &[Term],
-    weights: &[f64],
-    values: &[f64],
-) {
-    // Four vectors at a time hide the latency of a multiply-add.
-    let mut at = 0;
-    if const { N <= 16 } {
-        at = tiles::<S, f64x8<S>, N, EACH, 4>(simd, moduli, at, out, terms, weights, values);
+pub(super) fn combine_each<S: Simd, const N: usize>(simd: S, moduli: &Moduli, out: &mut [f64], terms: &[Term], weights: &[f64], values: &[f64]) {
+    all_tiles!(Split, true, simd, moduli, out, Terms { terms, weights, values });
+}
+
+/// Whether the weights allow [`Plain`] sums.
+#[inline(always)]
+fn are_small<S: Simd, V: Vector<S>, const VECTORS: usize>(simd: S, moduli: &Moduli, terms: Terms) -> bool {
+    let mut size = V::splat(simd, 0.0);
+    for term in terms.terms {
+        let weight = &terms.weights[term.weight * VECTORS * V::LEN..][..VECTORS * V::LEN];
+        let mut largest = load::<S, V>(simd, weight, 0).abs();
+        for vector in 1..VECTORS {
+            largest = largest.max(load::<S, V>(simd, weight, vector * V::LEN).abs());
+        }
+        size += largest;
     }
-    if const { N <= 4 } {
-        at = tiles::<S, f64x8<S>, N, EACH, 1>(simd, moduli, at, out, terms, weights, values);
-    }
-    by_element!(tiles::<N, EACH>(
-        simd, moduli, at, out, terms, weights, values
-    ));
+    size.simd_le(moduli.headroom).all_true()
 }
 
 /// Adds whole tiles, and returns the lane where it stopped.
 #[inline(always)]
-fn add_tiles<S: Simd, V: Vector<S>, const N: usize, const VECTORS: usize>(
+fn add_tiles<S: Simd, V: Vector<S>, const VECTORS: usize>(
     simd: S,
     moduli: &Moduli,
     out: &mut [f64],
@@ -119,25 +113,23 @@ fn add_tiles<S: Simd, V: Vector<S>, const N: usize, const VECTORS: usize>(
 
 /// Computes whole tiles from the lane `at` on, and returns the lane where it stopped.
 #[inline(always)]
-fn tiles<S: Simd, V: Vector<S>, const N: usize, const EACH: bool, const VECTORS: usize>(
+fn tiles<S: Simd, V: Vector<S>, A: Sum<S, V>, const N: usize, const EACH: bool, const VECTORS: usize>(
     simd: S,
     moduli: &Moduli,
     mut at: usize,
     out: &mut [f64],
-    terms: &[Term],
-    weights: &[f64],
-    values: &[f64],
+    Terms { terms, weights, values }: Terms,
 ) -> usize {
     let tile = VECTORS * V::LEN;
     while let Some(out) = out.get_mut(at..at + tile) {
         let mut residues = [V::splat(simd, 0.0); VECTORS];
-        for batch in terms.chunks(BATCH) {
-            let mut sums = [Sum::new(simd, residues[0]); VECTORS];
+        for batch in terms.chunks(A::BATCH) {
+            let mut sums = [A::new(simd, residues[0]); VECTORS];
             for vector in 1..VECTORS {
-                sums[vector] = Sum::new(simd, residues[vector]);
+                sums[vector] = A::new(simd, residues[vector]);
             }
             for term in batch {
-                add_term::<S, V, N, EACH, VECTORS>(simd, &mut sums, at, term, weights, values);
+                add_term::<S, V, A, N, EACH, VECTORS>(simd, &mut sums, at, term, weights, values);
             }
             for vector in 0..VECTORS {
                 residues[vector] = sums[vector].reduce(simd, moduli, vector * V::LEN);
@@ -153,9 +145,9 @@ fn tiles<S: Simd, V: Vector<S>, const N: usize, const EACH: bool, const VECTORS:
 
 /// Adds a term to the sums of the tile at the lane `at`.
 #[inline(always)]
-fn add_term<S: Simd, V: Vector<S>, const N: usize, const EACH: bool, const VECTORS: usize>(
+fn add_term<S: Simd, V: Vector<S>, A: Sum<S, V>, const N: usize, const EACH: bool, const VECTORS: usize>(
     simd: S,
-    sums: &mut [Sum<V>; VECTORS],
+    sums: &mut [A; VECTORS],
     at: usize,
     term: &Term,
     weights: &[f64],

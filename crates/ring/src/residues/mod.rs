@@ -147,7 +147,7 @@ where
         values: &[Self::Elem],
     ) {
         let (out, weights, values) = (cast_slice_mut(out), cast_slice(weights), cast_slice(values));
-        dispatch!(self.level, simd => kernels::combine::<_, N, false>(simd, &self.moduli, out, terms, weights, values));
+        dispatch!(self.level, simd => kernels::combine::<_, N>(simd, &self.moduli, out, terms, weights, values));
     }
 
     #[inline]
@@ -159,6 +159,6 @@ where
         values: &[Self::Elem],
     ) {
         let (out, weights, values) = (cast_slice_mut(out), cast_slice(weights), cast_slice(values));
-        dispatch!(self.level, simd => kernels::combine::<_, N, true>(simd, &self.moduli, out, terms, weights, values));
+        dispatch!(self.level, simd => kernels::combine_each::<_, N>(simd, &self.moduli, out, terms, weights, values));
     }
 }

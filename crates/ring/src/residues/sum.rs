@@ -2,21 +2,24 @@
 
 use fearless_simd::prelude::*;
 
-/// The products in one sum: 24 of them stay below 2^99, and their low parts below 0.75 · 2^52.
-pub(super) const BATCH: usize = 24;
-
 /// Within 2^99 of this, every `f64` is a multiple of 2^48.
 const HIGH_BIAS: f64 = (3u128 << 99) as f64;
 
 /// Adding this rounds a number of magnitude below 2^51 to a whole one.
 pub(super) const ROUNDER: f64 = (3u64 << 51) as f64;
 
+/// The most lanes in a tile.
+const MAX_TILE: usize = 64;
+
 /// The moduli, repeated to fill the widest tile.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
 pub(super) struct Moduli {
-    pub values: [f64; 40],
-    pub inverses: [f64; 40],
+    pub values: [f64; MAX_TILE],
+    pub inverses: [f64; MAX_TILE],
+    /// While the magnitudes of its weights add up to no more than this, a sum stays below 2^52, and its
+    /// quotient below 2^51.
+    pub headroom: f64,
 }
 
 impl Moduli {
@@ -25,6 +28,7 @@ impl Moduli {
         Self {
             values,
             inverses: values.map(|p| 1.0 / p),
+            headroom: ((1 << 53) / moduli.iter().fold(4, |most, &p| p.max(most))) as f64,
         }
     }
 
@@ -50,31 +54,34 @@ pub(super) fn load<S: Simd, V: Vector<S>>(simd: S, lanes: &[f64], at: usize) -> 
     V::from_slice(simd, &lanes[at..][..V::LEN])
 }
 
-/// Exactly `high − HIGH_BIAS + low`.
+/// A way to add up products of residues without error.
+pub(super) trait Sum<S: Simd, V: Vector<S>>: Copy {
+    /// The most products between [`new`](Self::new) and [`reduce`](Self::reduce).
+    const BATCH: usize;
+
+    fn new(simd: S, residue: V) -> Self;
+    fn add_product(&mut self, a: V, b: V);
+    fn reduce(self, simd: S, moduli: &Moduli, lane: usize) -> V;
+}
+
+/// For any weights: exactly `high − HIGH_BIAS + low`.
 #[derive(Clone, Copy)]
-pub(super) struct Sum<V> {
+pub(super) struct Split<V> {
     high: V,
     low: V,
 }
 
-impl<V> Sum<V> {
-    /// A sum that starts from a residue, which adds less than 2^47 to its low part.
+impl<S: Simd, V: Vector<S>> Sum<S, V> for Split<V> {
+    /// 24 products stay below 2^99, and their low parts below 0.75 · 2^52. A residue adds under 2^47.
+    const BATCH: usize = 24;
+
     #[inline(always)]
-    pub fn new<S: Simd>(simd: S, residue: V) -> Self
-    where
-        V: Vector<S>,
-    {
-        Self {
-            high: V::splat(simd, HIGH_BIAS),
-            low: residue,
-        }
+    fn new(simd: S, residue: V) -> Self {
+        Self { high: V::splat(simd, HIGH_BIAS), low: residue }
     }
 
     #[inline(always)]
-    pub fn add_product<S: Simd>(&mut self, a: V, b: V)
-    where
-        V: Vector<S>,
-    {
+    fn add_product(&mut self, a: V, b: V) {
         let high = a.mul_add_precise(b, self.high);
         self.low += a.mul_add_precise(b, self.high - high);
         self.high = high;
@@ -83,11 +90,31 @@ impl<V> Sum<V> {
     /// The high part's quotient is at most 6p, and its remainder is below `p`; with the low part that
     /// is below 2^52.
     #[inline(always)]
-    pub fn reduce<S: Simd>(self, simd: S, moduli: &Moduli, lane: usize) -> V
-    where
-        V: Vector<S>,
-    {
+    fn reduce(self, simd: S, moduli: &Moduli, lane: usize) -> V {
         let high = moduli.remainder(simd, lane, self.high - V::splat(simd, HIGH_BIAS));
         moduli.remainder(simd, lane, high + self.low)
+    }
+}
+
+/// For weights within [`Moduli::headroom`], a third of the work. Most binomials are that small.
+#[derive(Clone, Copy)]
+pub(super) struct Plain<V>(V);
+
+impl<S: Simd, V: Vector<S>> Sum<S, V> for Plain<V> {
+    const BATCH: usize = usize::MAX;
+
+    #[inline(always)]
+    fn new(_: S, residue: V) -> Self {
+        Self(residue)
+    }
+
+    #[inline(always)]
+    fn add_product(&mut self, a: V, b: V) {
+        self.0 = a.mul_add_precise(b, self.0);
+    }
+
+    #[inline(always)]
+    fn reduce(self, simd: S, moduli: &Moduli, lane: usize) -> V {
+        moduli.remainder(simd, lane, self.0)
     }
 }
