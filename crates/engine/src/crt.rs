@@ -21,7 +21,10 @@ const SHORTFALL: f64 = 0.001;
 impl Primes {
     /// The first `count` of the largest primes that a lane holds.
     pub fn largest(count: usize) -> Self {
-        Self { count, bits: MOST_BITS }
+        Self {
+            count,
+            bits: MOST_BITS,
+        }
     }
 
     /// The fewest primes whose product is above 2^`bits`.
@@ -33,13 +36,18 @@ impl Primes {
     /// lane has to spare let it add products without splitting them.
     pub fn filling(lanes: usize, bits: f64) -> Self {
         let least = if lanes <= 40 { 32 } else { 44 };
-        Self { count: lanes, bits: ((bits / lanes as f64 + SHORTFALL) as u32 + 1).clamp(least, MOST_BITS) }
+        Self {
+            count: lanes,
+            bits: ((bits / lanes as f64 + SHORTFALL) as u32 + 1).clamp(least, MOST_BITS),
+        }
     }
 
     /// From the greatest down.
     pub fn list(self) -> Vec<u64> {
         let odd = (1..1 << (self.bits - 1)).map(|k| (1 << self.bits) + 1 - 2 * k);
-        odd.filter(|&n| machine_prime::is_prime(n)).take(self.count).collect()
+        odd.filter(|&n| machine_prime::is_prime(n))
+            .take(self.count)
+            .collect()
     }
 }
 

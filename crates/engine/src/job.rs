@@ -202,7 +202,8 @@ impl Job<'_> {
     /// # Ok::<(), occupancy::Error>(())
     /// ```
     pub fn shares(self, parts: usize) -> Result<Vec<Range<usize>>, Error> {
-        let primes = Primes::fewest(self.problem()?.map_or(0.0, |problem| bound::bits(&problem))).count;
+        let primes =
+            Primes::fewest(self.problem()?.map_or(0.0, |problem| bound::bits(&problem))).count;
         let parts = parts.clamp(1, primes);
         let edge = |part: usize| (part as u128 * primes as u128 / parts as u128) as usize;
         Ok((0..parts).map(|part| edge(part)..edge(part + 1)).collect())

@@ -190,7 +190,10 @@ proptest! {
 }
 
 fn course(schedule: Schedule) -> Course {
-    let care = Care { share: 0.0, nanos: 1e9 };
+    let care = Care {
+        share: 0.0,
+        nanos: 1e9,
+    };
     let forecast = Forecast::new(
         &schedule,
         care,

@@ -242,7 +242,9 @@ impl<R: Ring> Row<'_, R> {
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)
         };
-        let values = spares().pop().unwrap_or_else(|| Vec::with_capacity(self.workshop.stack_capacity));
+        let values = spares()
+            .pop()
+            .unwrap_or_else(|| Vec::with_capacity(self.workshop.stack_capacity));
         let mut stack = Stack::new(base, values);
         let result = work(&mut stack)?;
         spares().push(stack.values);

@@ -78,21 +78,34 @@ impl Forecast {
         let steps = schedule.steps();
         let workshop = Workshop::new(&NoData, schedule, NoData.cost(0.0));
         let weights = workshop.index.len() + schedule.finishing_index().len();
-        let tables = Effort { serial: weights * (1.0 + 4.0 * cost.nanos), ..Effort::default() };
+        let tables = Effort {
+            serial: weights * (1.0 + 4.0 * cost.nanos),
+            ..Effort::default()
+        };
 
         let (mut measured, began) = (Vec::<Measure>::new(), *spent);
         let mut effort = tables;
         while let Some((at, step)) = most_in_doubt(&measured, steps, cost) {
-            measured.insert(at, measure(&workshop, step, care, cost, cutoff / steps as f64, spent)?);
+            measured.insert(
+                at,
+                measure(&workshop, step, care, cost, cutoff / steps as f64, spent)?,
+            );
             assign_weights(&mut measured, steps);
-            effort = tables + measured.iter().map(|measure| measure.effort * measure.weight).sum();
+            effort = tables
+                + measured
+                    .iter()
+                    .map(|measure| measure.effort * measure.weight)
+                    .sum();
             // One step alone may overstate the others a few times over.
             let (nanos, settled) = (effort.nanos(cost), measured.len() >= LEAST_STEPS);
             if nanos > cutoff * if settled { 1.5 } else { 6.0 } {
                 return None;
             }
             let took = *spent - began;
-            if took > care.nanos || settled && took > care.share * nanos || measured.len() == MOST_STEPS {
+            if took > care.nanos
+                || settled && took > care.share * nanos
+                || measured.len() == MOST_STEPS
+            {
                 break;
             }
         }
@@ -163,24 +176,45 @@ impl Forecast {
 fn most_in_doubt(measured: &[Measure], steps: usize, cost: Cost) -> Option<(usize, usize)> {
     let gaps = (0..=measured.len()).filter_map(|at| {
         let (before, after) = (at.checked_sub(1).map(|at| &measured[at]), measured.get(at));
-        let gap = before.map_or(0, |before| before.step + 1)..after.map_or(steps, |after| after.step);
-        let nanos = before.into_iter().chain(after).map(|end| end.effort.nanos(cost)).fold(0.0, f64::max);
-        (!gap.is_empty()).then(|| (gap.len() as f64 * nanos.sqrt(), at, gap.start + gap.len() / 2))
+        let gap =
+            before.map_or(0, |before| before.step + 1)..after.map_or(steps, |after| after.step);
+        let nanos = before
+            .into_iter()
+            .chain(after)
+            .map(|end| end.effort.nanos(cost))
+            .fold(0.0, f64::max);
+        (!gap.is_empty()).then(|| {
+            (
+                gap.len() as f64 * nanos.sqrt(),
+                at,
+                gap.start + gap.len() / 2,
+            )
+        })
     });
-    gaps.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, at, step)| (at, step))
+    gaps.max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, at, step)| (at, step))
 }
 
 /// Each step counts as the measured one nearest to it.
 fn assign_weights(measured: &mut [Measure], steps: usize) {
     let mut start = 0.0;
     for i in 0..measured.len() {
-        let end = measured.get(i + 1).map_or(steps as f64, |next| (measured[i].step + next.step + 1) as f64 / 2.0);
+        let end = measured.get(i + 1).map_or(steps as f64, |next| {
+            (measured[i].step + next.step + 1) as f64 / 2.0
+        });
         measured[i].weight = end - std::mem::replace(&mut start, end);
     }
 }
 
 /// `None` if building the shapes alone would take well over `cutoff`.
-fn measure(workshop: &Workshop<NoData>, index: usize, care: Care, cost: Cost, cutoff: f64, spent: &mut f64) -> Option<Measure> {
+fn measure(
+    workshop: &Workshop<NoData>,
+    index: usize,
+    care: Care,
+    cost: Cost,
+    cutoff: f64,
+    spent: &mut f64,
+) -> Option<Measure> {
     let schedule = workshop.schedule;
     let step = schedule.step(index);
     let bounds = [step.from, step.to].map(|place| schedule.bounds(place));
@@ -205,7 +239,9 @@ fn measure(workshop: &Workshop<NoData>, index: usize, care: Care, cost: Cost, cu
         states: states as f64,
         shape_words: old.words().max(new.words()) as f64,
     };
-    let enough = |effort: Effort, spent: f64| spent > (care.share * effort.nanos(cost) / 2.0).min(care.nanos / 10.0);
+    let enough = |effort: Effort, spent: f64| {
+        spent > (care.share * effort.nanos(cost) / 2.0).min(care.nanos / 10.0)
+    };
     let Ok(probed) = probe(workshop, step.sum, &old, &new, enough) else {
         *spent += MAX_PROBE_NANOS;
         return Some(Measure {

@@ -44,24 +44,34 @@ const NANOS_PER_FRESH_BYTE: f64 = 0.3;
 /// The share of the best time so far that may go into looking for a better one.
 const SEARCH_SHARE: f64 = 0.06;
 const MAX_SEARCH_NANOS: f64 = 150e6;
-const SEARCHING: Care = Care { share: 0.015, nanos: 10e6 };
+const SEARCHING: Care = Care {
+    share: 0.015,
+    nanos: 10e6,
+};
 
 /// A run that takes longer than this gets a closer look, for the sake of the limits.
 const WORTH_A_CLOSER_LOOK: f64 = 100e6;
-const CLOSER_LOOK: Care = Care { share: 0.02, nanos: 100e6 };
+const CLOSER_LOOK: Care = Care {
+    share: 0.02,
+    nanos: 100e6,
+};
 
 impl Course {
     /// The problem has a row and a column. It will be run `runs` times, with elements of this `cost`.
     pub fn choose(problem: &Problem, goal: Goal, cost: Cost, runs: f64) -> Result<Self, Error> {
         let mut forms = forms(problem, goal);
         forms.sort_by_cached_key(|form| promise(form).to_bits());
-        let mut schedules: Vec<_> = forms.iter().flat_map(|form| orders(form, goal).into_iter().enumerate()).collect();
+        let mut schedules: Vec<_> = forms
+            .iter()
+            .flat_map(|form| orders(form, goal).into_iter().enumerate())
+            .collect();
         schedules.sort_by_key(|(rank, _)| *rank);
 
         let (mut best, mut nanos, mut spent) = (None, f64::INFINITY, 0.0);
         for (_, schedule) in schedules {
             let forecast = Forecast::new(&schedule, SEARCHING, cost, nanos, &mut spent);
-            if let Some(forecast) = forecast.filter(|forecast| forecast.effort.nanos(cost) < nanos) {
+            if let Some(forecast) = forecast.filter(|forecast| forecast.effort.nanos(cost) < nanos)
+            {
                 nanos = forecast.effort.nanos(cost);
                 best = Some(Self { schedule, forecast });
             }
@@ -74,7 +84,8 @@ impl Course {
             limit: MAX_AXES as u64,
         })?;
         if nanos * runs > WORTH_A_CLOSER_LOOK {
-            let closer = Forecast::new(&course.schedule, CLOSER_LOOK, cost, f64::INFINITY, &mut 0.0);
+            let closer =
+                Forecast::new(&course.schedule, CLOSER_LOOK, cost, f64::INFINITY, &mut 0.0);
             course.forecast = closer.unwrap_or(course.forecast);
         }
         Ok(course)

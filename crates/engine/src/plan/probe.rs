@@ -52,7 +52,13 @@ const LEAST_PROBES: usize = 2;
 const MOST_PROBES: usize = 32;
 
 /// Follows paths until the estimate so far and the nanoseconds spent are `enough`.
-pub(super) fn probe(workshop: &Workshop<NoData>, sum: Span, old: &Shape, new: &Shape, enough: impl Fn(Effort, f64) -> bool) -> Result<Probed, Stopped> {
+pub(super) fn probe(
+    workshop: &Workshop<NoData>,
+    sum: Span,
+    old: &Shape,
+    new: &Shape,
+    enough: impl Fn(Effort, f64) -> bool,
+) -> Result<Probed, Stopped> {
     let polled = Polled::default();
     let watch = |work: Work| {
         polled.products.fetch_add(work.products, Relaxed);
@@ -69,7 +75,14 @@ pub(super) fn probe(workshop: &Workshop<NoData>, sum: Span, old: &Shape, new: &S
     for done in 1..=MOST_PROBES.min(2 * new.len()) {
         // Steps of the golden ratio spread evenly, wherever they stop.
         let position = (0.618_033_988_749_895 * done as f64).fract() * new.len() as f64;
-        probed.follow(&row, &polled, new.root(), position as usize, WHOLE_LAYER, &mut stack)?;
+        probed.follow(
+            &row,
+            &polled,
+            new.root(),
+            position as usize,
+            WHOLE_LAYER,
+            &mut stack,
+        )?;
         effort = probed.effort * (new.len() as f64 / done as f64);
         if new.len() == 1 || done >= LEAST_PROBES && enough(effort, probed.spent) {
             break;

@@ -5,7 +5,6 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f64x2, f64x4, f64x8};
-use fearless_simd_macros::simd;
 
 use super::sum::{Moduli, Plain, Split, Sum, Vector, load};
 use crate::Term;
@@ -28,57 +27,105 @@ macro_rules! by_element {
 
 /// The arguments of [`Ring::combine`](crate::Ring::combine), but for its output.
 #[derive(Clone, Copy)]
-struct Terms<'a> {
+pub(super) struct Terms<'a> {
     pub terms: &'a [Term],
     pub weights: &'a [f64],
     pub values: &'a [f64],
 }
 
-#[simd]
-pub(super) fn mul<S: Simd, const N: usize>(simd: S, moduli: &Moduli, out: &mut [f64], a: &[f64], b: &[f64]) {
-    let terms = Terms { terms: &[Term { at: 0, len: 1, start: 0, weight: 0 }], weights: a, values: b };
-    by_element!(|V, VECTORS| tiles::<S, V<S>, Split<_>, N, false, VECTORS>(simd, moduli, 0, &mut out[..N], terms));
+#[inline(always)]
+pub(super) fn mul<S: Simd, const N: usize>(
+    simd: S,
+    moduli: &Moduli,
+    out: &mut [f64],
+    a: &[f64],
+    b: &[f64],
+) {
+    let terms = Terms {
+        terms: &[Term {
+            at: 0,
+            len: 1,
+            start: 0,
+            weight: 0,
+        }],
+        weights: a,
+        values: b,
+    };
+    by_element!(|V, VECTORS| tiles::<S, V<S>, Split<_>, N, false, VECTORS>(
+        simd,
+        moduli,
+        0,
+        &mut out[..N],
+        terms
+    ));
 }
 
-#[simd]
-pub(super) fn add_to<S: Simd, const N: usize>(simd: S, moduli: &Moduli, out: &mut [f64], values: &[f64]) {
-    let done = if const { N < 8 } { add_tiles::<S, f64x8<S>, 1>(simd, moduli, out, values) } else { 0 };
-    by_element!(|V, VECTORS| add_tiles::<S, V<S>, VECTORS>(simd, moduli, &mut out[done..], &values[done..]));
-}
-
-/// Computes every output with sums of the type `$sum`: first in the widest tiles that the registers
-/// hold, which share a term's bookkeeping and hide the latency of a multiply-add.
-macro_rules! all_tiles {
-    ($sum:ident, $each:literal, $simd:expr, $moduli:expr, $out:expr, $terms:expr) => {{
-        let mut at = 0;
-        if const { 32 % N == 0 && S::f64s::LEN == 8 } {
-            at = tiles::<S, f64x8<S>, $sum<_>, N, $each, 8>($simd, $moduli, at, $out, $terms);
-        }
-        if const { N <= 8 } {
-            at = tiles::<S, f64x8<S>, $sum<_>, N, $each, 2>($simd, $moduli, at, $out, $terms);
-        }
-        by_element!(|V, VECTORS| tiles::<S, V<S>, $sum<_>, N, $each, VECTORS>($simd, $moduli, at, $out, $terms));
-    }};
-}
-
-#[simd]
-pub(super) fn combine<S: Simd, const N: usize>(simd: S, moduli: &Moduli, out: &mut [f64], terms: &[Term], weights: &[f64], values: &[f64]) {
-    let terms = Terms { terms, weights, values };
-    if by_element!(|V, VECTORS| are_small::<S, V<S>, VECTORS>(simd, moduli, terms)) {
-        all_tiles!(Plain, false, simd, moduli, out, terms);
+#[inline(always)]
+pub(super) fn add_to<S: Simd, const N: usize>(
+    simd: S,
+    moduli: &Moduli,
+    out: &mut [f64],
+    values: &[f64],
+) {
+    let done = if const { N < 8 } {
+        add_tiles::<S, f64x8<S>, 1>(simd, moduli, out, values)
     } else {
-        all_tiles!(Split, false, simd, moduli, out, terms);
+        0
+    };
+    by_element!(|V, VECTORS| add_tiles::<S, V<S>, VECTORS>(
+        simd,
+        moduli,
+        &mut out[done..],
+        &values[done..]
+    ));
+}
+
+/// [`Ring::combine`](crate::Ring::combine), or with `EACH` [`combine_each`](crate::Ring::combine_each).
+#[inline(always)]
+pub(super) fn combine<S: Simd, const N: usize, const EACH: bool>(
+    simd: S,
+    moduli: &Moduli,
+    out: &mut [f64],
+    terms: Terms,
+) {
+    if !EACH
+        && out.len() > N
+        && by_element!(|V, VECTORS| are_small::<S, V<S>, VECTORS>(simd, moduli, terms))
+    {
+        let at = wide_tiles::<S, Plain<_>, N, EACH>(simd, moduli, out, terms);
+        by_element!(|V, VECTORS| tiles::<S, V<S>, Plain<_>, N, EACH, VECTORS>(
+            simd, moduli, at, out, terms
+        ));
+    } else {
+        let at = wide_tiles::<S, Split<_>, N, EACH>(simd, moduli, out, terms);
+        by_element!(|V, VECTORS| tiles::<S, V<S>, Split<_>, N, EACH, VECTORS>(
+            simd, moduli, at, out, terms
+        ));
     }
 }
 
-#[simd]
-pub(super) fn combine_each<S: Simd, const N: usize>(simd: S, moduli: &Moduli, out: &mut [f64], terms: &[Term], weights: &[f64], values: &[f64]) {
-    all_tiles!(Split, true, simd, moduli, out, Terms { terms, weights, values });
+/// Tiles of several elements share a term's bookkeeping, and hide the latency of a multiply-add.
+#[inline(always)]
+fn wide_tiles<S: Simd, A: Sum<S, f64x8<S>>, const N: usize, const EACH: bool>(
+    simd: S,
+    moduli: &Moduli,
+    out: &mut [f64],
+    terms: Terms,
+) -> usize {
+    if const { N <= 16 } && out.len() >= 32 {
+        tiles::<S, f64x8<S>, A, N, EACH, 4>(simd, moduli, 0, out, terms)
+    } else {
+        0
+    }
 }
 
 /// Whether the weights allow [`Plain`] sums.
 #[inline(always)]
-fn are_small<S: Simd, V: Vector<S>, const VECTORS: usize>(simd: S, moduli: &Moduli, terms: Terms) -> bool {
+fn are_small<S: Simd, V: Vector<S>, const VECTORS: usize>(
+    simd: S,
+    moduli: &Moduli,
+    terms: Terms,
+) -> bool {
     let mut size = V::splat(simd, 0.0);
     for term in terms.terms {
         let weight = &terms.weights[term.weight * VECTORS * V::LEN..][..VECTORS * V::LEN];
@@ -113,12 +160,23 @@ fn add_tiles<S: Simd, V: Vector<S>, const VECTORS: usize>(
 
 /// Computes whole tiles from the lane `at` on, and returns the lane where it stopped.
 #[inline(always)]
-fn tiles<S: Simd, V: Vector<S>, A: Sum<S, V>, const N: usize, const EACH: bool, const VECTORS: usize>(
+fn tiles<
+    S: Simd,
+    V: Vector<S>,
+    A: Sum<S, V>,
+    const N: usize,
+    const EACH: bool,
+    const VECTORS: usize,
+>(
     simd: S,
     moduli: &Moduli,
     mut at: usize,
     out: &mut [f64],
-    Terms { terms, weights, values }: Terms,
+    Terms {
+        terms,
+        weights,
+        values,
+    }: Terms,
 ) -> usize {
     let tile = VECTORS * V::LEN;
     while let Some(out) = out.get_mut(at..at + tile) {
@@ -145,7 +203,14 @@ fn tiles<S: Simd, V: Vector<S>, A: Sum<S, V>, const N: usize, const EACH: bool, 
 
 /// Adds a term to the sums of the tile at the lane `at`.
 #[inline(always)]
-fn add_term<S: Simd, V: Vector<S>, A: Sum<S, V>, const N: usize, const EACH: bool, const VECTORS: usize>(
+fn add_term<
+    S: Simd,
+    V: Vector<S>,
+    A: Sum<S, V>,
+    const N: usize,
+    const EACH: bool,
+    const VECTORS: usize,
+>(
     simd: S,
     sums: &mut [A; VECTORS],
     at: usize,

@@ -13,6 +13,7 @@ use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use fearless_simd::{Level, dispatch};
 
 use crate::{Cost, Ring, Term};
+use kernels::Terms;
 use sum::{Moduli, ROUNDER};
 
 /// The integers modulo each of `N` odd moduli below 2^48 at once. `N` is 2, 4, 8, 16, 24, 32 or 40.
@@ -138,7 +139,7 @@ where
         dispatch!(self.level, simd => kernels::add_to::<_, N>(simd, &self.moduli, out, values));
     }
 
-    #[inline]
+    #[inline(always)]
     fn combine(
         &self,
         out: &mut [Self::Elem],
@@ -146,11 +147,18 @@ where
         weights: &[Self::Elem],
         values: &[Self::Elem],
     ) {
-        let (out, weights, values) = (cast_slice_mut(out), cast_slice(weights), cast_slice(values));
-        dispatch!(self.level, simd => kernels::combine::<_, N>(simd, &self.moduli, out, terms, weights, values));
+        let (out, terms) = (
+            cast_slice_mut(out),
+            Terms {
+                terms,
+                weights: cast_slice(weights),
+                values: cast_slice(values),
+            },
+        );
+        dispatch!(self.level, simd => kernels::combine::<_, N, false>(simd, &self.moduli, out, terms));
     }
 
-    #[inline]
+    #[inline(always)]
     fn combine_each(
         &self,
         out: &mut [Self::Elem],
@@ -158,7 +166,14 @@ where
         weights: &[Self::Elem],
         values: &[Self::Elem],
     ) {
-        let (out, weights, values) = (cast_slice_mut(out), cast_slice(weights), cast_slice(values));
-        dispatch!(self.level, simd => kernels::combine_each::<_, N>(simd, &self.moduli, out, terms, weights, values));
+        let (out, terms) = (
+            cast_slice_mut(out),
+            Terms {
+                terms,
+                weights: cast_slice(weights),
+                values: cast_slice(values),
+            },
+        );
+        dispatch!(self.level, simd => kernels::combine::<_, N, true>(simd, &self.moduli, out, terms));
     }
 }

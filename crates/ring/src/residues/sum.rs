@@ -9,7 +9,7 @@ const HIGH_BIAS: f64 = (3u128 << 99) as f64;
 pub(super) const ROUNDER: f64 = (3u64 << 51) as f64;
 
 /// The most lanes in a tile.
-const MAX_TILE: usize = 64;
+const MAX_TILE: usize = 40;
 
 /// The moduli, repeated to fill the widest tile.
 #[derive(Clone, Copy, Debug)]
@@ -77,7 +77,10 @@ impl<S: Simd, V: Vector<S>> Sum<S, V> for Split<V> {
 
     #[inline(always)]
     fn new(simd: S, residue: V) -> Self {
-        Self { high: V::splat(simd, HIGH_BIAS), low: residue }
+        Self {
+            high: V::splat(simd, HIGH_BIAS),
+            low: residue,
+        }
     }
 
     #[inline(always)]
