@@ -28,3 +28,11 @@ mod cannons_page {}
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/rings.md")]
 mod rings_page {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/library.md")]
+mod library_page {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+mod readme {}

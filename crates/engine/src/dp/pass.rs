@@ -56,9 +56,9 @@ pub(crate) struct Work {
 }
 
 impl Work {
-    pub const PASS: usize = 10;
-    pub const STRIP: usize = 5;
-    pub const TERM: usize = 2;
+    pub const PASS: usize = 16;
+    pub const STRIP: usize = 8;
+    pub const TERM: usize = 3;
     /// Reducing and storing a sum, in multiply-adds.
     pub const OUTPUT: usize = 2;
 }

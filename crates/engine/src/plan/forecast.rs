@@ -166,7 +166,7 @@ impl Forecast {
         let stacks = if threads > 1 {
             1.5 * threads as f64
         } else {
-            1.0
+            1.5
         };
         (kept.states + stacks * self.stack + self.weights) * cost.bytes + 8.0 * kept.shape_words
     }

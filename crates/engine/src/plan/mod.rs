@@ -39,7 +39,7 @@ pub(crate) enum Goal {
 }
 
 const NANOS_FOR_THREADS: f64 = 400e3;
-const NANOS_PER_FRESH_BYTE: f64 = 0.3;
+const NANOS_PER_FRESH_BYTE: f64 = 0.8;
 
 /// The share of the best time so far that may go into looking for a better one.
 const SEARCH_SHARE: f64 = 0.06;

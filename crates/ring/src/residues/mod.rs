@@ -129,7 +129,7 @@ where
     fn cost(&self, _bits: f64) -> Cost {
         Cost {
             bytes: 8.0 * N as f64,
-            nanos: 0.08 + 0.05 * N as f64,
+            nanos: 0.25 + 0.07 * N as f64,
         }
     }
 
