@@ -248,7 +248,7 @@ impl Job<'_> {
         match self.problem()? {
             None => Ok(Vec::new()),
             Some(problem) if !problem.needs_the_engine() => {
-                Ok(vec![(problem.totals.low as u64, one())])
+                Ok(vec![(problem.peeled_ones as u64, one())])
             }
             Some(problem) => count(&problem),
         }
@@ -360,7 +360,7 @@ impl Job<'_> {
 }
 
 impl Problem {
-    /// Whether any cell is in doubt. If none is, the matrix of zeros is the only one.
+    /// Whether any cell is in doubt. If none is, there is just one matrix.
     pub fn needs_the_engine(&self) -> bool {
         !self.rows.is_empty()
     }
@@ -397,7 +397,7 @@ fn by_users_total<E>(problem: &Problem, course: &Course, counts: Vec<(i64, E)>) 
         .into_iter()
         .filter(|(total, _)| counted.totals.contains(*total));
     let mut counts: Counts<E> = counts
-        .map(|(total, count)| (users(total) as u64, count))
+        .map(|(total, count)| ((users(total) + problem.peeled_ones) as u64, count))
         .collect();
     counts.sort_by_key(|(total, _)| *total);
     counts

@@ -12,7 +12,7 @@ pub(crate) struct Group {
     pub first: usize,
 }
 
-/// Margins that some matrix has, less the lines that must be all zeros.
+/// Margins that some matrix has, less the lines that must be all zeros or all ones.
 #[derive(Clone, Debug)]
 pub(crate) struct Problem {
     pub entries: Entries,
@@ -24,7 +24,14 @@ pub(crate) struct Problem {
     pub total_is_fixed: bool,
     pub transposed: bool,
     pub complemented: bool,
+    /// The lines taken out, in order, each with the entry that it has in all lines still there.
+    pub peeled: Vec<(Side, Group, u32)>,
+    /// The ones in those lines, which `totals` leaves out.
+    pub peeled_ones: i64,
 }
+
+/// Peeling takes a round for each step of a staircase. It stops after visiting this many groups.
+const MAX_PEELING: usize = 20_000_000;
 
 impl Problem {
     /// Fails with [`Error::NoMatrix`] if the count is 0.
@@ -52,8 +59,10 @@ impl Problem {
             total_is_fixed: margins.total().is_some(),
             transposed: false,
             complemented: false,
+            peeled: Vec::new(),
+            peeled_ones: 0,
         };
-        Ok(problem.tightened())
+        Ok(problem.tightened(true))
     }
 
     pub fn transpose(&self) -> Self {
@@ -76,7 +85,7 @@ impl Problem {
         }
         problem.totals = Span::only(height * width) - self.totals;
         problem.complemented = !self.complemented;
-        problem.tightened()
+        problem.tightened(false)
     }
 
     /// For each group of columns, whether the other conditions imply its upper bound.
@@ -99,25 +108,49 @@ impl Problem {
         }
     }
 
-    /// Narrows each range to what the total and the other lines leave it, and drops empty lines.
-    fn tightened(mut self) -> Self {
-        for _ in 0..2 {
-            for _side in 0..2 {
-                let cells = self.most_in_a_line(&self.cols);
-                self.rows
-                    .iter_mut()
-                    .for_each(|row| row.sum = row.sum.at_most(cells));
-                let all = added_up(&self.rows);
-                for row in &mut self.rows {
-                    let others = Span::new(all.low - row.sum.low, all.high - row.sum.high);
-                    row.sum = row.sum.and(self.totals - others);
-                }
-                self.rows.retain(|row| row.sum.high > 0);
-                self.rows.sort_by_key(|row| (row.sum.high, row.sum.low));
+    /// Narrows each range to what the total and the other lines leave it, and takes out the empty
+    /// lines, and on request the full ones. Each line taken out may settle others.
+    fn tightened(mut self, peel_ones: bool) -> Self {
+        let rounds = MAX_PEELING / (self.rows.len() + self.cols.len() + 1);
+        for round in 0..rounds.max(2) {
+            let peeled = self.peeled.len();
+            for side in [Side::Rows, Side::Columns] {
+                self.tighten_rows(side, peel_ones && round + 1 < rounds);
                 std::mem::swap(&mut self.rows, &mut self.cols);
+            }
+            if round > 0 && self.peeled.len() == peeled {
+                break;
             }
         }
         self
+    }
+
+    fn tighten_rows(&mut self, side: Side, peel_ones: bool) {
+        let cells = self.most_in_a_line(&self.cols);
+        self.rows
+            .iter_mut()
+            .for_each(|row| row.sum = row.sum.at_most(cells));
+        let (all, mut full) = (added_up(&self.rows), 0);
+        self.rows.retain_mut(|row| {
+            let others = Span::new(all.low - row.sum.low, all.high - row.sum.high);
+            row.sum = row.sum.and(self.totals - others);
+            let entry = match row.sum {
+                Span { high: 0, .. } => 0,
+                Span { low, .. } if low == cells && peel_ones => 1,
+                _ => return true,
+            };
+            full += i64::from(entry) * row.lines as i64;
+            self.peeled.push((side, *row, entry));
+            false
+        });
+        if full > 0 {
+            self.cols
+                .iter_mut()
+                .for_each(|col| col.sum = (col.sum - Span::only(full)).at_least(0));
+            self.totals = self.totals - Span::only(full * cells);
+            self.peeled_ones += full * cells;
+        }
+        self.rows.sort_by_key(|row| (row.sum.high, row.sum.low));
     }
 }
 

@@ -141,7 +141,7 @@ proptest! {
             }
             Ok(problem) => problem,
         };
-        let truth = brute_force(&margins, problem.totals.high as u64 + 1);
+        let truth = brute_force(&margins, (problem.totals.high + problem.peeled_ones) as u64 + 1);
         let all: u64 = truth.values().sum();
         prop_assert_eq!(margins.count_by_total(&Wrapping64)?, Vec::from_iter(truth.clone()));
         prop_assert!(bound::bits(&problem) >= (all as f64).log2());
@@ -176,7 +176,7 @@ proptest! {
         let count = margins.count(&Wrapping64)?;
         let draws = if count <= 100 { 30 * count } else { 50 };
         for schedule in forms(&problem, Goal::Sample).iter().flat_map(|form| orders(form, Goal::Sample)) {
-            let sampler = Sampler::following(&margins, &problem, course(schedule), &Control::new())?;
+            let sampler = Sampler::following(&margins, &problem, Some(course(schedule)), &Control::new())?;
             let mut seen: HashMap<Matrix, f64> = HashMap::new();
             sampler.samples(count).take(draws as usize).for_each(|matrix| *seen.entry(matrix).or_default() += 1.0);
             prop_assert!(seen.keys().all(|matrix| has_margins(matrix, &margins)));
@@ -220,4 +220,18 @@ fn has_margins(matrix: &Matrix, margins: &Margins) -> bool {
         && margins
             .total()
             .is_none_or(|total| total == matrix.cells().iter().sum::<u32>().into())
+}
+
+/// A staircase is the only matrix with its sums.
+#[test]
+fn a_staircase_is_peeled_to_nothing() {
+    let margins = Margins::new(1..=1500, 1..=1500, Entries::Binary).unwrap();
+    assert_eq!(
+        margins.count_by_total(&Wrapping64),
+        Ok(vec![(1500 * 1501 / 2, 1)])
+    );
+    assert!(has_margins(
+        &margins.sampler().unwrap().samples(0).next().unwrap(),
+        &margins
+    ));
 }

@@ -9,7 +9,7 @@ use crate::{Entries, Margins, Side};
 /// Where a schedule's rows and columns lie in the caller's matrix, as offsets into its cells.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Frame {
-    /// The matrix before any move: all zeros, or for a complement ones wherever a cell is in doubt.
+    /// The matrix before any move: the peeled lines, and elsewhere zeros, or ones for a complement.
     pub blank: Vec<u32>,
     rows: Vec<usize>,
     /// Chain after chain, each from its greatest capacity down. A class is always a stretch of these.
@@ -17,14 +17,8 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    pub fn zeros(cells: usize) -> Self {
-        Self {
-            blank: vec![0; cells],
-            ..Self::default()
-        }
-    }
-
-    pub fn new(margins: &Margins, problem: &Problem, schedule: &Schedule) -> Self {
+    /// Without a schedule, no cell is in doubt.
+    pub fn new(margins: &Margins, problem: &Problem, schedule: Option<&Schedule>) -> Self {
         let (height, width) = (margins.rows().len(), margins.cols().len());
         let offsets = |side, stride: usize| {
             let lines = sorted_lines(margins, side);
@@ -36,13 +30,24 @@ impl Frame {
             }
         };
         let (mut rows, mut cols) = (&offsets(Side::Rows, width), &offsets(Side::Columns, 1));
-        let mut blank = vec![0; height * width];
-        if schedule.problem.complemented {
-            let cols = cols(&problem.cols);
-            for row in rows(&problem.rows) {
-                cols.iter().for_each(|col| blank[row + col] = 1);
+        let complemented = schedule.is_some_and(|schedule| schedule.problem.complemented);
+        let mut blank = vec![u32::from(complemented); height * width];
+        // Where two peeled lines cross, the one that was taken out first decides.
+        for &(side, group, entry) in problem.peeled.iter().rev() {
+            let (starts, stride, len) = match side {
+                Side::Rows => (rows(&[group]), 1, width),
+                Side::Columns => (cols(&[group]), width, height),
+            };
+            for start in starts {
+                (0..len).for_each(|cell| blank[start + cell * stride] = entry);
             }
         }
+        let Some(schedule) = schedule else {
+            return Self {
+                blank,
+                ..Self::default()
+            };
+        };
         if schedule.problem.transposed {
             std::mem::swap(&mut rows, &mut cols);
         }

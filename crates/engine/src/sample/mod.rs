@@ -38,7 +38,7 @@ use random::Random;
 pub struct Sampler {
     shape: (usize, usize),
     frame: Frame,
-    /// `None` if the matrix of zeros is the only one.
+    /// `None` if no cell is in doubt.
     bounds: Option<Bounds>,
     /// The draws that one thread walks together.
     group: usize,
@@ -100,16 +100,6 @@ impl Job<'_> {
         let problem = Problem::new(self.margins)?;
         let (course, plan) = plan(self.margins, &problem)?;
         self.control.admit(plan.estimate)?;
-        let Some(course) = course else {
-            let shape = (self.margins.rows().len(), self.margins.cols().len());
-            let frame = Frame::zeros(shape.0 * shape.1);
-            return Ok(Sampler {
-                shape,
-                frame,
-                bounds: None,
-                group: LEAST_GROUP as usize,
-            });
-        };
         Sampler::following(self.margins, &problem, course, self.control)
     }
 }
@@ -179,14 +169,21 @@ impl Sampler {
     pub(crate) fn following(
         margins: &Margins,
         problem: &Problem,
-        course: Course,
+        course: Option<Course>,
         control: &Control,
     ) -> Result<Self, Error> {
+        let report = |fraction| control.report(fraction);
         Ok(Self {
             shape: (margins.rows().len(), margins.cols().len()),
-            frame: Frame::new(margins, problem, &course.schedule),
-            group: course.group(),
-            bounds: Some(Bounds::new(course, &|fraction| control.report(fraction))?),
+            frame: Frame::new(
+                margins,
+                problem,
+                course.as_ref().map(|course| &course.schedule),
+            ),
+            group: course.as_ref().map_or(LEAST_GROUP as usize, Course::group),
+            bounds: course
+                .map(|course| Bounds::new(course, &report))
+                .transpose()?,
         })
     }
 
