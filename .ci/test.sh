@@ -1,6 +1,6 @@
 # The README's test command.
 cargo test
 
-# It leaves out the Python crate and no other, though `default-members` is a list kept by hand.
+# `default-members` is a list kept by hand. It may leave out only the crates that have their own stage.
 members() { cargo tree --depth 0 --format '{p}' "$@" | sort; }
-expect "$(members --workspace --exclude occupancy-python)" members
+expect "$(members --workspace --exclude occupancy-python --exclude occupancy-benches)" members
