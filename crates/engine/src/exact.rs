@@ -154,7 +154,7 @@ impl Runs {
                 .zip(more)
                 .for_each(|((_, all), (_, more))| all.extend(more));
         }
-        let scale = course.schedule.surplus_factorial();
+        let scale = course.schedule.extra_factorial();
         for (_, residues) in counts.iter_mut().filter(|_| scale > 1) {
             for (residue, &prime) in residues.iter_mut().zip(primes) {
                 *residue = crt::over_factorial(*residue, scale, prime);

@@ -343,7 +343,7 @@ impl Job<'_> {
             let counts = course.count(&Exact, Exact.cost(plan.bits), true, &|fraction| {
                 self.control.report(fraction)
             })?;
-            let scale: BigUint = (1..=course.schedule.surplus_factorial()).product();
+            let scale: BigUint = (1..=course.schedule.extra_factorial()).product();
             return Ok(counts
                 .into_iter()
                 .map(|(total, count)| (total, count / &scale))

@@ -154,7 +154,7 @@ proptest! {
                 let course = course(schedule);
                 let counts = course.count(&Wrapping64, cost, true, &|_| Ok(()))?;
                 let mut counts: Vec<u64> = counts.into_iter().map(|(_, count)| count).collect();
-                let scale: u64 = (1..=course.schedule.surplus_factorial()).product();
+                let scale: u64 = (1..=course.schedule.extra_factorial()).product();
                 let mut expected = if goal == Goal::ByTotal { truth.values().copied().collect() } else { vec![all * scale] };
                 counts.sort_unstable();
                 expected.sort_unstable();

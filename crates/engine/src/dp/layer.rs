@@ -112,15 +112,16 @@ impl<E: Clone + Send + Sync> Layer<E> {
         });
     }
 
-    /// Adds up `term` over some states. Terms are grouped in the same way on any number of threads.
-    pub fn sum<R: Ring<Elem = E>>(
+    /// Adds up terms over some states, grouped in the same way on any number of threads. Each stretch of
+    /// consecutive states gets a `new_term` function of its own.
+    pub fn sum<R: Ring<Elem = E>, F: FnMut(&[i64], &E) -> E>(
         &self,
         ring: &R,
         indices: Range<usize>,
-        term: impl Fn(&[i64], &E) -> E + Sync,
+        new_term: impl Fn() -> F + Sync,
     ) -> E {
         let of_piece = |start: usize| {
-            let mut sum = ring.zero();
+            let (mut sum, mut term) = (ring.zero(), new_term());
             self.for_each(start..indices.end.min(start + PIECE), |state, value| {
                 sum = ring.add(&sum, &term(state, value))
             });

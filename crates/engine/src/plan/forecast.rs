@@ -264,7 +264,7 @@ fn measure(
     if index + 1 == schedule.steps() {
         lookups += new.len();
         if schedule.meets_halfway {
-            effort.products += 3.0 * axes * new.len() as f64;
+            effort.products += 20.0 * new.len() as f64;
         }
     }
     effort.bookkeeping += NANOS_PER_LOOKUP * (axes + 3.0) * lookups as f64;
