@@ -1,7 +1,7 @@
 //! `occupancy._native`: the library, as the Python package beside this crate calls it.
 //!
-//! It reads Python's values ([`input`]), runs the work off the calling thread ([`call`], [`pools`]) and
-//! turns errors into exceptions ([`error`]). The public API and its docstrings are in Python.
+//! It reads Python's values (`input`), runs the work off the calling thread (`call`, `pools`) and
+//! turns errors into exceptions (`error`). The public API and its docstrings are in Python.
 
 mod call;
 mod error;
