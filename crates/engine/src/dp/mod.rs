@@ -16,6 +16,7 @@ pub(crate) mod pass;
 pub(crate) mod reach;
 pub(crate) mod row;
 pub(crate) mod run;
+mod scaled;
 pub(crate) mod schedule;
 pub(crate) mod shape;
 pub(crate) mod transition;

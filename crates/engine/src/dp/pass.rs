@@ -5,6 +5,8 @@
 //! state, sums one more out of the old, and so makes a smaller partial from a larger one. Partials lie
 //! on a stack, so the half-finished layers inside a row are never in memory as a whole.
 
+use std::ops::Range;
+
 use occupancy_ring::{Ring, Term};
 
 use super::row::{Row, Stopped};
@@ -23,6 +25,8 @@ pub(crate) struct Partial {
     pub strips: usize,
     /// Whether its values lie in [`Stack::base`] rather than [`Stack::values`].
     pub in_base: bool,
+    /// Whether its strips are yet to be multiplied by their [`Stack::scales`].
+    pub scaled: bool,
 }
 
 /// The values of the first `len` entries of a list of the old layer. The rest are zero or not needed.
@@ -41,6 +45,8 @@ pub(crate) struct Stack<'a, E> {
     /// The first free value.
     pub top: usize,
     pub strips: Vec<Strip>,
+    /// For each strip of a [`scaled`](super::scaled) partial, at the strip's own index.
+    pub scales: Vec<E>,
     pub terms: Vec<Term>,
     /// Since the last checkpoint.
     pub work: Work,
@@ -70,6 +76,7 @@ impl<'a, E> Stack<'a, E> {
             values,
             top: 0,
             strips: Vec::new(),
+            scales: Vec::new(),
             terms: Vec::new(),
             work: Work::default(),
         }
@@ -120,6 +127,7 @@ impl<R: Ring> Row<'_, R> {
             sums,
             strips,
             in_base: true,
+            scaled: false,
         }
     }
 
@@ -132,7 +140,7 @@ impl<R: Ring> Row<'_, R> {
 
     /// Calls `each` with every old value that moves to `value` and has states whose lower axes add up
     /// to `lower`, the greatest first, and with the run of those states in the partial.
-    #[inline]
+    #[inline(always)]
     pub fn terms(
         &self,
         value: i64,
@@ -142,24 +150,28 @@ impl<R: Ring> Row<'_, R> {
         strips: &[Strip],
         mut each: impl FnMut(i64, Term),
     ) {
-        for from in moves
-            .from
-            .and(partial.sums - Span::only(lower))
-            .descending()
-        {
-            let strip = strips[partial.strips + (lower + from - partial.sums.low) as usize];
-            let block = self.old.block(strip.list, Span::only(from));
-            let len = block.end.min(strip.len).saturating_sub(block.start);
-            if len > 0 {
+        let froms = moves.from.and(partial.sums - Span::only(lower));
+        if froms.is_empty() {
+            return;
+        }
+        let (old, index) = (self.old, self.index);
+        let first = partial.strips + (lower + froms.low - partial.sums.low) as usize;
+        for (k, strip) in strips[first..][..froms.len()].iter().enumerate().rev() {
+            let from = froms.low + k as i64;
+            let Some(block) = old.block_of(strip.list, from) else {
+                continue;
+            };
+            let end = block.end.min(strip.len);
+            if end > block.start {
                 let amount = (from - value).abs();
                 let weight = moves
                     .class
-                    .map_or(WeightIndex::ONE, |class| self.index.falling(class, amount));
+                    .map_or(WeightIndex::ONE, |class| index.falling(class, amount));
                 each(
                     from,
                     Term {
                         at: 0,
-                        len,
+                        len: end - block.start,
                         start: strip.start + block.start,
                         weight,
                     },
@@ -178,15 +190,51 @@ impl<R: Ring> Row<'_, R> {
         stack: &mut Stack<R::Elem>,
     ) -> Result<Partial, Stopped> {
         let moves = self.moves(node, value);
-        let child = self.new.child(node, value);
-        let sums = (partial.sums - moves.from).and(self.lower_sums(child));
+        if self.only_scales(node, moves, partial, stack) {
+            return self.scaling_pass(node, value, partial, stack);
+        } else if partial.scaled {
+            return self.pass_with_scales(node, value, partial, stack);
+        }
         // A run that does not move has the weight 1, and stays where it lies if it is alone.
         let in_base = partial.in_base && moves.from == Span::only(value);
-        let mut next = Partial {
-            sums: Span::EMPTY,
-            strips: stack.strips.len(),
-            in_base,
-        };
+        let next = self.push_strips(node, value, partial, stack, |sum, needed, stack| {
+            let (mut len, mut products, mut moved) = (0, 0, partial.in_base != in_base);
+            stack.terms.clear();
+            self.terms(value, moves, sum, partial, &stack.strips, |from, term| {
+                let term = Term {
+                    len: term.len.min(needed),
+                    ..term
+                };
+                (len, moved) = (len.max(term.len), moved || from != value);
+                products += term.len;
+                stack.terms.push(term);
+            });
+            if len == 0 || !moved {
+                return Ok(stack
+                    .terms
+                    .first()
+                    .map_or(0..0, |run| run.start..run.start + len));
+            }
+            stack.work.products += products;
+            self.add_up(len, self.weights, partial, stack)
+        })?;
+        Ok(Partial { in_base, ..next })
+    }
+
+    /// Makes the partial that a pass leaves. `run` is given a sum and the entries that its strip needs,
+    /// and says where their values lie.
+    #[inline(always)]
+    pub(super) fn push_strips<'a>(
+        &self,
+        node: Node,
+        value: i64,
+        partial: Partial,
+        stack: &mut Stack<'a, R::Elem>,
+        mut run: impl FnMut(i64, usize, &mut Stack<'a, R::Elem>) -> Result<Range<usize>, Stopped>,
+    ) -> Result<Partial, Stopped> {
+        let child = self.new.child(node, value);
+        let sums = (partial.sums - self.moves(node, value).from).and(self.lower_sums(child));
+        let (mut found, strips) = (Span::EMPTY, stack.strips.len());
         let floor = match self.entries {
             Entries::Binary => self.new.floor(child),
             Entries::Integer => Span::ALL.low,
@@ -194,41 +242,48 @@ impl<R: Ring> Row<'_, R> {
         stack.work.bookkeeping += Work::PASS + Work::STRIP * sums.len();
         for sum in sums.ascending() {
             let list = self.old.list(child.axis, sum);
-            let needed = self.old.at_least(list, floor);
-            let (mut len, mut moved) = (0, partial.in_base != in_base);
-            stack.terms.clear();
-            if needed > 0 {
-                self.terms(value, moves, sum, partial, &stack.strips, |from, term| {
-                    let term = Term {
-                        len: term.len.min(needed),
-                        ..term
-                    };
-                    (len, moved) = (len.max(term.len), moved || from != value);
-                    stack.work.products += term.len;
-                    stack.terms.push(term);
-                });
-            }
-            if len == 0 {
+            let run = match self.old.at_least(list, floor) {
+                0 => continue,
+                needed => run(sum, needed, stack)?,
+            };
+            if run.is_empty() {
                 continue;
             }
-            let mut start = stack.terms[0].start;
-            if moved {
-                start = self.allocate(len, stack);
-                let (values, free, terms) = stack.split(partial, start);
-                self.ring
-                    .combine(&mut free[..len], terms, self.weights, values);
-                self.checkpoint(len, stack)?;
+            if found.is_empty() {
+                found.low = sum;
+            } else if found.high + 1 < sum {
+                stack
+                    .strips
+                    .resize(strips + (sum - found.low) as usize, Strip::default());
             }
-            if next.sums.is_empty() {
-                next.sums.low = sum;
-            }
-            next.sums.high = sum;
-            stack
-                .strips
-                .resize(next.strips + next.sums.len() - 1, Strip::default());
-            stack.strips.push(Strip { start, len, list });
+            found.high = sum;
+            stack.strips.push(Strip {
+                start: run.start,
+                len: run.len(),
+                list,
+            });
         }
-        Ok(next)
+        Ok(Partial {
+            sums: found,
+            strips,
+            in_base: false,
+            scaled: false,
+        })
+    }
+
+    /// Adds up the terms on the stack, into `len` new values.
+    #[inline(always)]
+    pub(super) fn add_up(
+        &self,
+        len: usize,
+        weights: &[R::Elem],
+        partial: Partial,
+        stack: &mut Stack<R::Elem>,
+    ) -> Result<Range<usize>, Stopped> {
+        let start = self.allocate(len, stack);
+        let (values, free, terms) = stack.split(partial, start);
+        self.ring.combine(&mut free[..len], terms, weights, values);
+        self.checkpoint(len, stack).map(|()| start..start + len)
     }
 
     /// The pass of the bottom axis, which leaves the value of one state.
@@ -271,6 +326,7 @@ impl<R: Ring> Row<'_, R> {
                 sums,
                 strips: stack.strips.len(),
                 in_base: false,
+                scaled: false,
             },
             stack.top,
         );
@@ -323,7 +379,7 @@ impl<R: Ring> Row<'_, R> {
                 Partial {
                     sums: live,
                     strips,
-                    in_base: false,
+                    ..running
                 },
                 stack,
             )?;

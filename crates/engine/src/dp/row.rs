@@ -37,6 +37,8 @@ pub(crate) struct Row<'a, R: Ring> {
     pub axes: &'a [Axis],
     /// How many axes are chained to the one above, from the bottom up.
     pub bottom_chain: usize,
+    /// The lowest axis whose pass may leave its partial [`scaled`](super::scaled).
+    pub lowest_scaled: usize,
     pub weights: &'a [R::Elem],
     pub index: WeightIndex,
     pub sum: Span,
@@ -55,6 +57,7 @@ pub(crate) const WHOLE_LAYER: Partial = Partial {
     sums: Span::only(0),
     strips: 0,
     in_base: true,
+    scaled: false,
 };
 
 impl<'a, R: Ring> Workshop<'a, R> {
@@ -85,6 +88,7 @@ impl<'a, R: Ring> Workshop<'a, R> {
             entries: self.schedule.entries(),
             axes,
             bottom_chain: axes.iter().take_while(|axis| axis.chained).count(),
+            lowest_scaled: self.schedule.lowest_scaled(),
             weights: &self.weights,
             index: self.index,
             sum,
@@ -219,6 +223,11 @@ impl<R: Ring> Row<'_, R> {
                         .ascending()
                         .map(|sum| parent.strip(partial, sum)),
                 );
+            }
+            if partial.scaled {
+                stack
+                    .scales
+                    .extend_from_slice(&parent.scales[partial.strips..][..partial.sums.len()]);
             }
             work(
                 Partial {

@@ -19,6 +19,8 @@ pub(crate) struct Schedule {
     pub meets_halfway: bool,
     /// Whether the result is a count for each total.
     pub by_total: bool,
+    /// Whether a sampler will retrace the passes, and so needs the values of every partial.
+    pub retraced: bool,
 }
 
 /// Where a layer stands.

@@ -230,6 +230,16 @@ impl Shape {
         self.at_least(list, values.high + 1)..self.at_least(list, values.low)
     }
 
+    /// Where the entries with this value lie in a list, unless it is beyond the list's values.
+    #[inline]
+    pub fn block_of(&self, list: List, value: i64) -> Option<Range<usize>> {
+        let greater = (list.greatest - value) as usize;
+        (greater < list.values as usize).then(|| {
+            let at = list.counts as usize + greater;
+            self.counts[at]..self.counts[at + 1]
+        })
+    }
+
     /// The value of a list's entry.
     pub fn value_at(&self, list: List, position: usize) -> i64 {
         let counts = &self.counts[list.counts as usize + 1..][..list.values as usize];

@@ -39,7 +39,7 @@ impl WeightIndex {
     pub fn table<R: Ring>(self, ring: &R, entries: Entries) -> Vec<R::Elem> {
         if size_of::<R::Elem>() == 0 {
             // A ring that only measures work has nothing to compute.
-            return Vec::new();
+            return vec![ring.zero(); self.len() as usize];
         }
         let (stride, lag, zero) = (self.class + 1, pascal_lag(entries), ring.zero());
         let mut table = Vec::with_capacity(self.len() as usize);

@@ -70,6 +70,7 @@ pub(crate) fn forms(problem: &Problem, goal: Goal) -> Vec<Schedule> {
                 axes,
                 meets_halfway: false,
                 by_total,
+                retraced: goal == Goal::Sample,
             };
             let ranged = form
                 .axes
