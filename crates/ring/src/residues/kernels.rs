@@ -105,6 +105,7 @@ pub(super) fn combine<S: Simd, const N: usize, const EACH: bool>(
 }
 
 /// Tiles of several elements share a term's bookkeeping, and hide the latency of a multiply-add.
+/// Returns the lane where it stopped.
 #[inline(always)]
 fn wide_tiles<S: Simd, A: Sum<S, f64x8<S>>, const N: usize, const EACH: bool>(
     simd: S,
@@ -112,11 +113,20 @@ fn wide_tiles<S: Simd, A: Sum<S, f64x8<S>>, const N: usize, const EACH: bool>(
     out: &mut [f64],
     terms: Terms,
 ) -> usize {
+    let mut at = 0;
     if const { N <= 16 } && out.len() >= 32 {
-        tiles::<S, f64x8<S>, A, N, EACH, 4>(simd, moduli, 0, out, terms)
-    } else {
-        0
+        at = tiles::<S, f64x8<S>, A, N, EACH, 4>(simd, moduli, at, out, terms);
     }
+    if const { N <= 8 } && out.len() >= at + 16 {
+        at = tiles::<S, f64x8<S>, A, N, EACH, 2>(simd, moduli, at, out, terms);
+    }
+    if const { N < 8 } && out.len() >= 8 {
+        while at < out.len() {
+            // The last tile steps back over outputs that are done, and writes them again.
+            at = tiles::<S, f64x8<S>, A, N, EACH, 1>(simd, moduli, at.min(out.len() - 8), out, terms);
+        }
+    }
+    at
 }
 
 /// Whether the weights allow [`Plain`] sums.
@@ -238,18 +248,15 @@ fn add_term<
             sum.add_product(weight, load(simd, values, lane));
         }
     } else if tile > N && offset.wrapping_add(tile - 1) < len + tile - 1 {
-        let (values, weights) = (
-            &values[term.start * N..][..len],
-            &weights[term.weight * N..],
-        );
         for (vector, sum) in sums.iter_mut().enumerate() {
             let lane = offset.wrapping_add(vector * V::LEN);
             if lane.wrapping_add(V::LEN - 1) < len + V::LEN - 1 {
                 let weight = match EACH {
-                    true => padded::<S, V, N>(simd, weights, lane),
-                    false => repeated::<S, V, N>(simd, weights, vector * V::LEN),
+                    true => window::<S, V, N>(simd, weights, lane.wrapping_add(term.weight * N)),
+                    false => repeated::<S, V, N>(simd, &weights[term.weight * N..], vector * V::LEN),
                 };
-                sum.add_product(weight, padded::<S, V, N>(simd, values, lane));
+                let values = window::<S, V, N>(simd, values, lane.wrapping_add(term.start * N));
+                sum.add_product(weight, within::<S, V, N>(simd, values, lane, len));
             }
         }
     }
@@ -270,17 +277,31 @@ fn repeated<S: Simd, V: Vector<S>, const N: usize>(simd: S, element: &[f64], lan
 
 /// The lanes from `lane` on, which may have wrapped below 0, with zeros for those outside the slice.
 #[inline(always)]
-fn padded<S: Simd, V: Vector<S>, const N: usize>(simd: S, lanes: &[f64], lane: usize) -> V {
-    if N >= V::LEN {
+fn window<S: Simd, V: Vector<S>, const N: usize>(simd: S, lanes: &[f64], lane: usize) -> V {
+    if N >= V::LEN || lane < lanes.len().saturating_sub(V::LEN - 1) {
         return load(simd, lanes, lane);
     }
-    let mut vector = V::splat(simd, 0.0);
-    for (element, copy) in vector.as_mut_slice().chunks_exact_mut(N).enumerate() {
-        let rest = lanes.get(lane.wrapping_add(element * N)..);
-        copy.copy_from_slice(
-            rest.and_then(<[f64]>::first_chunk::<N>)
-                .unwrap_or(&[0.0; N]),
-        );
+    load(simd, &padded(lanes, lane), 0)
+}
+
+#[cold]
+fn padded(lanes: &[f64], first: usize) -> [f64; 8] {
+    std::array::from_fn(|lane| lanes.get(first.wrapping_add(lane)).map_or(0.0, |x| *x))
+}
+
+/// Clears the lanes that lie outside `0..len`, if the vector starts at `lane`.
+#[inline(always)]
+fn within<S: Simd, V: Vector<S>, const N: usize>(simd: S, vector: V, lane: usize, len: usize) -> V {
+    const RAMPS: [[f64; 16]; 2] = {
+        let mut ramps = [[0.0; 16]; 2];
+        let mut lane = 0;
+        while lane < 8 { ramps[0][8 + lane] = 1.0; ramps[1][lane] = 1.0; lane += 1; }
+        ramps
+    };
+    if N >= V::LEN {
+        return vector;
     }
-    vector
+    let after_start: V = load(simd, &RAMPS[0], (lane as isize + 8).clamp(0, 8) as usize);
+    let before_end: V = load(simd, &RAMPS[1], (lane as isize + 8 - len as isize).clamp(0, 8) as usize);
+    vector * (after_start * before_end)
 }
