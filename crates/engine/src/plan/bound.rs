@@ -6,8 +6,10 @@
 //! any weights; fitting them only makes the bound tight. Summing over the matrices with the right row
 //! sums alone, instead of all, leaves about two bits of slack for each column.
 
+use std::f64::consts::{LOG2_E, TAU};
+
 use crate::Entries;
-use crate::problem::{Group, Problem, lines};
+use crate::problem::{Group, Problem, added_up, lines};
 use crate::span::Span;
 use crate::upper::Upper;
 
@@ -31,7 +33,9 @@ pub(crate) fn bits(problem: &Problem) -> f64 {
     // Each unit of the total picks a cell, or none.
     let mut bits = sum_up([problem.totals.high as f64 * (cells + 1.0).log2()].into_iter());
     if *entries == Entries::Binary {
-        bits = bits.min(cells);
+        bits = [cells, by_pairings(rows, cols), by_pairings(cols, rows)]
+            .into_iter()
+            .fold(bits, f64::min);
     }
     let rounds = MAX_PAIRS / (rows.len() * cols.len()).max(1);
     if rounds > 0 {
@@ -48,6 +52,48 @@ pub(crate) fn bits(problem: &Problem) -> f64 {
         bits = bounds.into_iter().fold(bits, f64::min);
     }
     bits + 0.01
+}
+
+/// For 0/1 matrices with exact sums; within a few bits if they are sparse.
+///
+/// The count is the coefficient of `Π y_j^(c_j)` in the product over the rows of `e_r(y)`, the elementary
+/// symmetric polynomials. No coefficient of `e_r` is above that of `(Σ y)^r / r!`. Put that for the small
+/// rows, whose sums add up to `s`: the count is at most `s! / (Π r! · Π c!)`, times `e_r(c)` for each other row.
+fn by_pairings(rows: &[Group], cols: &[Group]) -> f64 {
+    let exact = rows.iter().chain(cols).all(|group| group.sum.is_exact());
+    let sums: Vec<Upper> = cols
+        .iter()
+        .map(|col| Upper::new(col.sum.high as u64, 0))
+        .collect();
+    let Some(by_sum) = exact
+        .then(|| rows_by_sum(Entries::Binary, rows, cols, &sums))
+        .flatten()
+    else {
+        return f64::INFINITY;
+    };
+    let over_factorials = |group: &Group| -(group.lines as f64) * log_factorial(group.sum.high);
+    let as_large = |row: &Group| row.lines as f64 * by_sum[row.sum.high as usize].log2();
+    let split_at = |first_large: usize| {
+        let (small, large) = rows.split_at(first_large);
+        // The series is below the logarithm, by under 0.004.
+        let pairings = log_factorial(added_up(small).high) + 0.004;
+        sum_up(
+            small
+                .iter()
+                .chain(cols)
+                .map(over_factorials)
+                .chain(large.iter().map(as_large))
+                .chain([pairings]),
+        )
+    };
+    (0..=rows.len()).map(split_at).fold(f64::INFINITY, f64::min)
+}
+
+/// A lower bound on `log2(n!)`: Stirling's series, with Robbins's remainder.
+fn log_factorial(n: i64) -> f64 {
+    let n = n as f64;
+    let nats = n * n.ln() - n + 0.5 * (TAU * n).ln() + 1.0 / (12.0 * n + 1.0);
+    if n < 2.0 { 0.0 } else { nats * LOG2_E }
 }
 
 /// One Newton step towards the weights at which each line's expected sum lies in its range.
@@ -82,7 +128,7 @@ fn over_all(entries: Entries, rows: &[Group], x: &[f64], cols: &[Group], y: &[f6
                 Entries::Binary => weight.ln_1p(),
                 Entries::Integer => -(-weight.min(1.0)).ln_1p(),
             };
-            row.lines as f64 * col.lines as f64 * cell * std::f64::consts::LOG2_E
+            row.lines as f64 * col.lines as f64 * cell * LOG2_E
         })
     });
     let weights =
@@ -90,26 +136,26 @@ fn over_all(entries: Entries, rows: &[Group], x: &[f64], cols: &[Group], y: &[f6
     sum_up(cells.chain(weights(rows, x)).chain(weights(cols, y)))
 }
 
-fn over_right_rows(entries: Entries, rows: &[Group], cols: &[Group], y: &[f64]) -> f64 {
+/// The weight of all rows with each sum up to the greatest, unless that takes too long.
+fn rows_by_sum(
+    entries: Entries,
+    rows: &[Group],
+    cols: &[Group],
+    y: &[Upper],
+) -> Option<Vec<Upper>> {
     let degree = rows
         .iter()
         .map(|row| row.sum.high as usize)
         .max()
         .unwrap_or(0);
     if degree.saturating_mul(lines(cols) + rows.len()) > MAX_POLYNOMIAL_WORK {
-        return f64::INFINITY;
+        return None;
     }
-    let exactly = |y: &f64| {
-        let exponent = y.log2().floor() - 30.0;
-        Upper::new((y * (-exponent).exp2()) as u64, exponent as i64)
-    };
-    let y: Vec<Upper> = y.iter().map(exactly).collect();
-    // The weight of all rows with each sum.
     let mut by_sum = vec![Upper::ZERO; degree + 1];
     by_sum[0] = Upper::new(1, 0);
     for y in cols
         .iter()
-        .zip(&y)
+        .zip(y)
         .flat_map(|(col, &y)| std::iter::repeat_n(y, col.lines))
     {
         let step = |sum: usize| by_sum[sum] = by_sum[sum].plus(y.times(by_sum[sum - 1]));
@@ -118,6 +164,18 @@ fn over_right_rows(entries: Entries, rows: &[Group], cols: &[Group], y: &[f64]) 
             Entries::Integer => (1..=degree).for_each(step),
         }
     }
+    Some(by_sum)
+}
+
+fn over_right_rows(entries: Entries, rows: &[Group], cols: &[Group], y: &[f64]) -> f64 {
+    let exactly = |y: &f64| {
+        let exponent = y.log2().floor() - 30.0;
+        Upper::new((y * (-exponent).exp2()) as u64, exponent as i64)
+    };
+    let y: Vec<Upper> = y.iter().map(exactly).collect();
+    let Some(by_sum) = rows_by_sum(entries, rows, cols, &y) else {
+        return f64::INFINITY;
+    };
     let of_row = |sum: Span| {
         sum.ascending()
             .map(|sum| by_sum[sum as usize])
