@@ -9,7 +9,7 @@ use crate::dp::schedule::Schedule;
 use crate::plan::forecast::{Care, Forecast};
 use crate::plan::{Course, Goal, bound, forms::forms, orders::orders};
 use crate::problem::Problem;
-use crate::ring::{Ring, Wrapping64};
+use crate::ring::{Exact, Ring, Wrapping64};
 use crate::{Control, Entries, Error, Margins, Matrix, Sampler, Sum};
 
 /// The matrices by total, from a table of every vector of column sums: no classes and no pruning.
@@ -161,6 +161,44 @@ proptest! {
                 prop_assert_eq!(counts, expected, "{:?}", course.schedule);
             }
         }
+    }
+}
+
+/// The sums of a random matrix that is past brute force, with rows of rising density.
+fn larger_margins() -> impl Strategy<Value = Margins> {
+    let shapes = prop_oneof![
+        (Just(Entries::Binary), 9..12usize, 18..26usize),
+        (Just(Entries::Integer), 6..9usize, 9..13usize),
+    ];
+    (shapes, prop::collection::vec(0..16usize, 12 * 26), 0..2u64).prop_map(
+        |((entries, height, width), random, slack)| {
+            let cell = |i: usize, j: usize| u64::from(random[i * 26 + j] < 3 + i);
+            let rows = (0..height)
+                .map(|i| (0..width).map(|j| cell(i, j)).sum())
+                .map(|sum| Sum::between(sum, sum + slack));
+            let cols = (0..width)
+                .map(|j| (0..height).map(|i| cell(i, j)).sum())
+                .map(Sum::exactly);
+            Margins::new(rows, cols, entries).unwrap()
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    /// The truth is a run that puts no pass off, in a ring that needs no bound.
+    #[test]
+    fn scaled_passes_and_bounds_hold_on_long_strips(margins in larger_margins()) {
+        let problem = Problem::new(&margins)?;
+        let cost = Exact.cost(200.0);
+        let mut course = Course::choose(&problem, Goal::Count, cost, 1.0)?;
+        let scaled = course.count(&Exact, cost, true, &|_| Ok(()))?.remove(0).1;
+        course.schedule.retraced = true;
+        let truth = course.count(&Exact, cost, true, &|_| Ok(()))?.remove(0).1;
+        prop_assert_eq!(&scaled, &truth);
+        prop_assert_eq!(&margins.count_exact()?, &truth);
+        prop_assert!(bound::bits(&problem) >= (truth.bits() - 1) as f64);
     }
 }
 

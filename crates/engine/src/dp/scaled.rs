@@ -13,8 +13,8 @@ use super::schedule::Schedule;
 use super::shape::Node;
 use super::transition::Moves;
 
-/// Shorter strips do not repay a product for each term. Brute force reaches only far shorter ones.
-const LEAST_LEN: usize = if cfg!(test) { 2 } else { 256 };
+/// Shorter strips do not repay a product for each term.
+const LEAST_LEN: usize = 256;
 
 /// A product on its own, in the multiply-adds of a long run.
 const LONE_PRODUCT: usize = 8;

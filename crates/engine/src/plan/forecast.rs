@@ -66,6 +66,10 @@ const NANOS_PER_AXIS: f64 = 150.0;
 /// To look a state up by its axes, for each axis.
 const NANOS_PER_LOOKUP: f64 = 3.0;
 
+/// Each time that a layer doubles beyond the cache, more of the passes wait for memory.
+const CACHE_BYTES: f64 = 16e6;
+const NANOS_PER_BYTE_AND_DOUBLING: f64 = 0.0012;
+
 impl Forecast {
     /// Gives up once the time at this `cost` is sure to pass `cutoff`. Adds its own time to `spent`.
     pub fn new(
@@ -148,6 +152,12 @@ impl Forecast {
 
     /// The wall time of a run whose rows are shared among `threads`.
     pub fn nanos(&self, cost: Cost, threads: usize) -> f64 {
+        let doublings = (self.largest_layer.states * cost.bytes / CACHE_BYTES).log2();
+        let cost = Cost {
+            nanos: cost.nanos
+                + NANOS_PER_BYTE_AND_DOUBLING * cost.bytes * doublings.clamp(0.0, 8.0),
+            ..cost
+        };
         let saved = |measure: &Measure| {
             let shared = Effort {
                 serial: 0.0,

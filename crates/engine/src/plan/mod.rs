@@ -49,8 +49,10 @@ const SEARCHING: Care = Care {
     nanos: 10e6,
 };
 
-/// A run that takes longer than this gets a closer look, for the sake of the limits.
-const WORTH_A_CLOSER_LOOK: f64 = 100e6;
+/// Past each of these times, one more course gets a closer look: the best for the sake of the limits, and
+/// then its rivals within [`CLOSE_CALL`] times its own time.
+const WORTH_CLOSER_LOOKS: [f64; 3] = [100e6, 3e9, 6e9];
+const CLOSE_CALL: f64 = 1.5;
 const CLOSER_LOOK: Care = Care {
     share: 0.02,
     nanos: 100e6,
@@ -67,28 +69,41 @@ impl Course {
             .collect();
         schedules.sort_by_key(|(rank, _)| *rank);
 
-        let (mut best, mut nanos, mut spent) = (None, f64::INFINITY, 0.0);
+        let (mut courses, mut best, mut spent) = (Vec::new(), f64::INFINITY, 0.0);
         for (_, schedule) in schedules {
-            let forecast = Forecast::new(&schedule, SEARCHING, cost, nanos, &mut spent);
-            if let Some(forecast) = forecast.filter(|forecast| forecast.effort.nanos(cost) < nanos)
-            {
-                nanos = forecast.effort.nanos(cost);
-                best = Some(Self { schedule, forecast });
+            if let Some(forecast) = Forecast::new(&schedule, SEARCHING, cost, best, &mut spent) {
+                let course = Self { schedule, forecast };
+                best = best.min(course.nanos_alone(cost));
+                courses.push(course);
             }
-            if spent > MAX_SEARCH_NANOS.min(SEARCH_SHARE * nanos * runs) {
+            if spent > MAX_SEARCH_NANOS.min(SEARCH_SHARE * best * runs) {
                 break;
             }
         }
-        let mut course = best.ok_or(Error::TooLarge {
+        let by_time = |a: &Self, b: &Self| a.nanos_alone(cost).total_cmp(&b.nanos_alone(cost));
+        courses.sort_by(by_time);
+        courses.retain(|course| course.nanos_alone(cost) <= CLOSE_CALL * best);
+        let looks = WORTH_CLOSER_LOOKS
+            .iter()
+            .filter(|&&nanos| best * runs > nanos)
+            .count();
+        courses.truncate(looks.max(1));
+        for Self { schedule, forecast } in courses.iter_mut().take(looks) {
+            if let Some(closer) =
+                Forecast::new(schedule, CLOSER_LOOK, cost, f64::INFINITY, &mut 0.0)
+            {
+                *forecast = closer;
+            }
+        }
+        courses.into_iter().min_by(by_time).ok_or(Error::TooLarge {
             what: "the number of column classes, whichever side plays the columns,",
             limit: MAX_AXES as u64,
-        })?;
-        if nanos * runs > WORTH_A_CLOSER_LOOK {
-            let closer =
-                Forecast::new(&course.schedule, CLOSER_LOOK, cost, f64::INFINITY, &mut 0.0);
-            course.forecast = closer.unwrap_or(course.forecast);
-        }
-        Ok(course)
+        })
+    }
+
+    /// What courses are compared by. It must not depend on the machine, since a sampler's draws do not.
+    fn nanos_alone(&self, cost: Cost) -> f64 {
+        1e9 * self.estimate(cost, 1).seconds
     }
 
     /// The threads that it would run on. Asking rayon starts its pool, so short work does not.

@@ -49,7 +49,7 @@ pub(super) struct Probed {
 pub(super) const MAX_PROBE_NANOS: f64 = 30e6;
 
 const LEAST_PROBES: usize = 2;
-const MOST_PROBES: usize = 32;
+const MOST_PROBES: usize = 256;
 
 /// Follows paths until the estimate so far and the nanoseconds spent are `enough`.
 pub(super) fn probe(

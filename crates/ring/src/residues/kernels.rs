@@ -123,7 +123,13 @@ fn wide_tiles<S: Simd, A: Sum<S, f64x8<S>>, const N: usize, const EACH: bool>(
     if const { N < 8 } && out.len() >= 8 {
         while at < out.len() {
             // The last tile steps back over outputs that are done, and writes them again.
-            at = tiles::<S, f64x8<S>, A, N, EACH, 1>(simd, moduli, at.min(out.len() - 8), out, terms);
+            at = tiles::<S, f64x8<S>, A, N, EACH, 1>(
+                simd,
+                moduli,
+                at.min(out.len() - 8),
+                out,
+                terms,
+            );
         }
     }
     at
@@ -253,7 +259,9 @@ fn add_term<
             if lane.wrapping_add(V::LEN - 1) < len + V::LEN - 1 {
                 let weight = match EACH {
                     true => window::<S, V, N>(simd, weights, lane.wrapping_add(term.weight * N)),
-                    false => repeated::<S, V, N>(simd, &weights[term.weight * N..], vector * V::LEN),
+                    false => {
+                        repeated::<S, V, N>(simd, &weights[term.weight * N..], vector * V::LEN)
+                    }
                 };
                 let values = window::<S, V, N>(simd, values, lane.wrapping_add(term.start * N));
                 sum.add_product(weight, within::<S, V, N>(simd, values, lane, len));
@@ -295,13 +303,21 @@ fn within<S: Simd, V: Vector<S>, const N: usize>(simd: S, vector: V, lane: usize
     const RAMPS: [[f64; 16]; 2] = {
         let mut ramps = [[0.0; 16]; 2];
         let mut lane = 0;
-        while lane < 8 { ramps[0][8 + lane] = 1.0; ramps[1][lane] = 1.0; lane += 1; }
+        while lane < 8 {
+            ramps[0][8 + lane] = 1.0;
+            ramps[1][lane] = 1.0;
+            lane += 1;
+        }
         ramps
     };
     if N >= V::LEN {
         return vector;
     }
     let after_start: V = load(simd, &RAMPS[0], (lane as isize + 8).clamp(0, 8) as usize);
-    let before_end: V = load(simd, &RAMPS[1], (lane as isize + 8 - len as isize).clamp(0, 8) as usize);
+    let before_end: V = load(
+        simd,
+        &RAMPS[1],
+        (lane as isize + 8 - len as isize).clamp(0, 8) as usize,
+    );
     vector * (after_start * before_end)
 }
