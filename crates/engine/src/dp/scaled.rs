@@ -7,14 +7,14 @@
 use occupancy_ring::{Ring, Term};
 
 use super::axes::Kind;
-use super::pass::{Partial, Stack, Work};
+use super::pass::{Partial, Stack, Strip, Work};
 use super::row::{Row, Stopped};
 use super::schedule::Schedule;
 use super::shape::Node;
 use super::transition::Moves;
 
-/// Shorter strips do not repay a product for each term.
-const LEAST_LEN: usize = 256;
+/// Shorter runs do not repay a product for each term.
+const LEAST_RUN: usize = 128;
 
 /// A product on its own, in the multiply-adds of a long run.
 const LONE_PRODUCT: usize = 8;
@@ -35,6 +35,12 @@ impl Schedule {
     }
 }
 
+impl Strip {
+    fn has_long_runs(self) -> bool {
+        self.len > LEAST_RUN * self.list.values().len()
+    }
+}
+
 impl<R: Ring> Row<'_, R> {
     /// Whether a pass is one to put off.
     #[inline]
@@ -50,7 +56,7 @@ impl<R: Ring> Row<'_, R> {
             && partial
                 .sums
                 .ascending()
-                .any(|sum| stack.strip(partial, sum).len >= LEAST_LEN)
+                .any(|sum| stack.strip(partial, sum).has_long_runs())
     }
 
     #[cold]
