@@ -113,3 +113,23 @@ fn huge_margins_are_counted_or_refused() {
         }
     }
 }
+
+/// The columns of sum 1 go to the rows in a multinomial number of ways.
+#[test]
+fn a_few_rows_over_many_columns_need_little_memory() {
+    let factorial = |n: u32| (1..=n).product::<BigUint>();
+    let control = Control::new().max_memory(20_000_000);
+    for entries in [Binary, Integer] {
+        for (rows, sums) in [
+            ("19999,1", [19999, 1, 0]),
+            ("9000,6000,5000", [9000, 6000, 5000]),
+        ] {
+            let margins = margins(rows, "1x20000", entries);
+            let ways = factorial(20000) / sums.map(factorial).iter().product::<BigUint>();
+            assert_eq!(
+                margins.under(&control).count_in(&Arithmetic::EXACT),
+                Ok(ways)
+            );
+        }
+    }
+}

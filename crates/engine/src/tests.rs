@@ -150,7 +150,7 @@ proptest! {
         }
         let cost = Wrapping64.cost(0.0);
         for goal in [Goal::ScaledCount, Goal::ByTotal] {
-            for schedule in forms(&problem, goal).iter().flat_map(|form| orders(form, goal)) {
+            for schedule in schedules(&problem, goal) {
                 let course = course(schedule);
                 let counts = course.count(&Wrapping64, cost, true, &|_| Ok(()))?;
                 let mut counts: Vec<u64> = counts.into_iter().map(|(_, count)| count).collect();
@@ -213,7 +213,7 @@ proptest! {
         };
         let count = margins.count(&Wrapping64)?;
         let draws = if count <= 100 { 30 * count } else { 50 };
-        for schedule in forms(&problem, Goal::Sample).iter().flat_map(|form| orders(form, Goal::Sample)) {
+        for schedule in schedules(&problem, Goal::Sample) {
             let sampler = Sampler::following(&margins, &problem, Some(course(schedule)), &Control::new())?;
             let mut seen: HashMap<Matrix, f64> = HashMap::new();
             sampler.samples(count).take(draws as usize).for_each(|matrix| *seen.entry(matrix).or_default() += 1.0);
@@ -225,6 +225,22 @@ proptest! {
             }
         }
     }
+}
+
+/// With factored weights too, which the planner keeps for large tables.
+fn schedules(problem: &Problem, goal: Goal) -> Vec<Schedule> {
+    let forms = forms(problem, goal);
+    let both = |schedule: Schedule| {
+        [true, false].map(|factored| Schedule {
+            factored,
+            ..schedule.clone()
+        })
+    };
+    forms
+        .iter()
+        .flat_map(|form| orders(form, goal))
+        .flat_map(both)
+        .collect()
 }
 
 fn course(schedule: Schedule) -> Course {

@@ -26,7 +26,7 @@ impl<R: Ring> Row<'_, R> {
         match (node.axis, self.axes) {
             _ if partial.sums.is_empty() => self.ring.combine(out, &[], &[], &[]),
             (0, _) => self.last_pass(node, partial, out, stack)?,
-            (1, [bottom, _, ..]) if bottom.chained => {
+            (1, [bottom, _, ..]) if bottom.chained && self.factored.is_none() => {
                 self.two_classes(node, partial, out, stack)?
             }
             (1, [_, upper, ..]) if upper.kind == Kind::Column => {

@@ -10,6 +10,7 @@
 
 pub(crate) mod axes;
 mod bottom;
+pub(crate) mod factored;
 mod finish;
 pub(crate) mod layer;
 pub(crate) mod pass;

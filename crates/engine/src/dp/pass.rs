@@ -192,8 +192,8 @@ impl<R: Ring> Row<'_, R> {
         let moves = self.moves(node, value);
         if self.only_scales(node, moves, partial, stack) {
             return self.scaling_pass(node, value, partial, stack);
-        } else if partial.scaled {
-            return self.pass_with_scales(node, value, partial, stack);
+        } else if partial.scaled || self.factored.is_some() {
+            return self.pass_with_own_weights(node, value, partial, stack);
         }
         // A run that does not move has the weight 1, and stays where it lies if it is alone.
         let in_base = partial.in_base && moves.from == Span::only(value);
@@ -294,13 +294,20 @@ impl<R: Ring> Row<'_, R> {
         out: &mut [R::Elem],
         stack: &mut Stack<R::Elem>,
     ) -> Result<(), Stopped> {
-        stack.terms.clear();
-        let moves = self.moves(node, node.sum);
-        self.terms(node.sum, moves, 0, partial, &stack.strips, |_, term| {
-            stack.terms.push(term)
-        });
+        let mut factored = Vec::new();
+        let weights = if self.factored.is_some() {
+            self.scaled_terms(node, node.sum, (0, 1), partial, stack, &mut factored);
+            &factored
+        } else {
+            stack.terms.clear();
+            let moves = self.moves(node, node.sum);
+            self.terms(node.sum, moves, 0, partial, &stack.strips, |_, term| {
+                stack.terms.push(term)
+            });
+            self.weights
+        };
         self.ring
-            .combine(out, &stack.terms, self.weights, stack.values_of(partial));
+            .combine(out, &stack.terms, weights, stack.values_of(partial));
         stack.work.products += stack.terms.len();
         stack.work.bookkeeping += Work::PASS;
         self.checkpoint(1, stack)

@@ -6,6 +6,7 @@ use occupancy_ring::{Cost, Ring};
 use rayon::prelude::*;
 
 use super::axes::{Axis, Kind};
+use super::factored::Factored;
 use super::pass::{Partial, Stack, Work};
 use super::schedule::Schedule;
 use super::shape::{Node, Shape};
@@ -21,7 +22,9 @@ pub(crate) struct Stopped;
 pub(crate) struct Workshop<'a, R: Ring> {
     pub ring: &'a R,
     pub schedule: &'a Schedule,
-    pub weights: Vec<R::Elem>,
+    /// Empty if they are `factored`.
+    weights: Vec<R::Elem>,
+    factored: Option<Factored>,
     pub index: WeightIndex,
     /// The most multiply-adds between two calls to the watcher.
     products_per_poll: usize,
@@ -39,7 +42,9 @@ pub(crate) struct Row<'a, R: Ring> {
     pub bottom_chain: usize,
     /// The lowest axis whose pass may leave its partial [`scaled`](super::scaled).
     pub lowest_scaled: usize,
+    /// Empty if they are `factored`.
     pub weights: &'a [R::Elem],
+    pub factored: Option<&'a Factored>,
     pub index: WeightIndex,
     pub sum: Span,
     pub old: &'a Shape,
@@ -62,11 +67,18 @@ pub(crate) const WHOLE_LAYER: Partial = Partial {
 
 impl<'a, R: Ring> Workshop<'a, R> {
     pub fn new(ring: &'a R, schedule: &'a Schedule, cost: Cost) -> Self {
-        let index = schedule.weight_index();
+        let (index, entries) = (schedule.weight_index(), schedule.entries());
         Self {
             ring,
             schedule,
-            weights: index.table(ring, schedule.entries()),
+            weights: if schedule.factored {
+                Vec::new()
+            } else {
+                index.table(ring, entries)
+            },
+            factored: schedule
+                .factored
+                .then(|| Factored::new::<R>(index, entries)),
             index,
             products_per_poll: (NANOS_PER_POLL as f64 / cost.nanos) as usize,
             stack_capacity: 0,
@@ -90,6 +102,7 @@ impl<'a, R: Ring> Workshop<'a, R> {
             bottom_chain: axes.iter().take_while(|axis| axis.chained).count(),
             lowest_scaled: self.schedule.lowest_scaled(),
             weights: &self.weights,
+            factored: self.factored.as_ref(),
             index: self.index,
             sum,
             old,
@@ -107,6 +120,14 @@ impl<R: Ring> Row<'_, R> {
         self.with_stack(old, |stack| {
             self.fill(self.new.root(), WHOLE_LAYER, new, stack)
         })
+    }
+
+    /// One weight, for those who do not hand the table to a kernel.
+    pub fn weight(&self, position: usize, work: &mut Work) -> R::Elem {
+        match self.factored {
+            Some(factored) => factored.weight(self.ring, position, work),
+            None => self.weights[position].clone(),
+        }
     }
 
     /// Computes the states of a node from its partial.

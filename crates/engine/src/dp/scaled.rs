@@ -87,8 +87,9 @@ impl<R: Ring> Row<'_, R> {
         })
     }
 
+    /// A pass whose weights are not simply those of the table.
     #[cold]
-    pub(super) fn pass_with_scales(
+    pub(super) fn pass_with_own_weights(
         &self,
         node: Node,
         value: i64,
@@ -104,7 +105,7 @@ impl<R: Ring> Row<'_, R> {
     }
 
     /// Puts a strip's terms on the stack and their scaled weights in `weights`. Returns its length.
-    fn scaled_terms(
+    pub(super) fn scaled_terms(
         &self,
         node: Node,
         value: i64,
@@ -127,12 +128,12 @@ impl<R: Ring> Row<'_, R> {
                     weight: weights.len(),
                     ..term
                 });
-                let weight = &self.weights[term.weight];
+                let weight = self.weight(term.weight, &mut stack.work);
                 let strip = partial.strips + (sum + from - partial.sums.low) as usize;
                 weights.push(if partial.scaled {
-                    self.ring.mul(weight, &stack.scales[strip])
+                    self.ring.mul(&weight, &stack.scales[strip])
                 } else {
-                    weight.clone()
+                    weight
                 });
             },
         );

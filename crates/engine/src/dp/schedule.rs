@@ -21,6 +21,8 @@ pub(crate) struct Schedule {
     pub by_total: bool,
     /// Whether a sampler will retrace the passes, and so needs the values of every partial.
     pub retraced: bool,
+    /// Whether the weights are [`factored`](super::factored), rather than read from a table.
+    pub factored: bool,
 }
 
 /// Where a layer stands.

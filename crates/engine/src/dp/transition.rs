@@ -60,14 +60,19 @@ pub(crate) fn pascal_lag(entries: Entries) -> usize {
     }
 }
 
+/// `ways(class, amount)` as the `n` and the lesser `k` of a C(n, k).
+pub(crate) fn binomial_of(entries: Entries, class: u64, amount: u64) -> (u64, u64) {
+    let n = match entries {
+        Entries::Binary => class,
+        Entries::Integer => class + amount,
+    };
+    (n, amount.min(n - amount))
+}
+
 /// A weight as an integer, for the rare choice that the sampler cannot make from its bound.
 pub(crate) fn exact_ways(entries: Entries, class: Option<i64>, amount: u64) -> BigUint {
-    let n = match (class, entries) {
-        (None, _) => amount,
-        (Some(class), Entries::Binary) => class as u64,
-        (Some(class), Entries::Integer) => class as u64 + amount,
-    };
-    (0..amount.min(n - amount)).fold(1u8.into(), |ways: BigUint, k| ways * (n - k) / (k + 1))
+    let (n, k) = class.map_or((0, 0), |class| binomial_of(entries, class as u64, amount));
+    (0..k).fold(1u8.into(), |ways: BigUint, k| ways * (n - k) / (k + 1))
 }
 
 /// The sums of the old layer's axes from which moves that add up to `amount` reach the sum `sum`.

@@ -2,7 +2,7 @@
 
 use occupancy_ring::Ring;
 
-use super::transition::pascal_lag;
+use super::transition::{binomial_of, pascal_lag};
 use crate::Entries;
 
 /// Where each weight lies. For a given `s` the weights of `n, n − 1, …` are adjacent, and in a second
@@ -24,6 +24,20 @@ impl WeightIndex {
     #[inline]
     pub fn falling(self, n: i64, s: i64) -> usize {
         s as usize * (self.class + 1) + self.class - n as usize
+    }
+
+    /// The `n` and `s` that [`falling`](Self::falling) puts at a position.
+    pub fn of_falling(self, position: usize) -> (u64, u64) {
+        let stride = self.class + 1;
+        (
+            (self.class - position % stride) as u64,
+            (position / stride) as u64,
+        )
+    }
+
+    /// The greatest `n` of the weights as binomials.
+    pub fn greatest_n(self, entries: Entries) -> u64 {
+        binomial_of(entries, self.class as u64, self.amount as u64).0
     }
 
     #[inline]

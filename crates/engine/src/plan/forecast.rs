@@ -8,6 +8,7 @@ use occupancy_ring::{Cost, Ring};
 use super::effort::Effort;
 use super::probe::{MAX_PROBE_NANOS, NoData, probe};
 use crate::dp::axes::Kind;
+use crate::dp::factored::NANOS_TO_TEST;
 use crate::dp::reach::Bounds;
 use crate::dp::row::Workshop;
 use crate::dp::run::NANOS_TO_SHARE;
@@ -26,6 +27,8 @@ pub(crate) struct Forecast {
     pub stack: f64,
     /// The elements of the tables of weights.
     weights: f64,
+    /// For factored weights.
+    primes: f64,
     /// In the order of the steps.
     measured: Vec<Measure>,
 }
@@ -81,9 +84,14 @@ impl Forecast {
     ) -> Option<Self> {
         let steps = schedule.steps();
         let workshop = Workshop::new(&NoData, schedule, NoData.cost(0.0));
-        let weights = workshop.index.len() + schedule.finishing_index().len();
+        let tested = workshop.index.greatest_n(schedule.entries()) as f64;
+        let (kept, tested) = match schedule.factored {
+            true => (0.0, tested),
+            false => (workshop.index.len(), 0.0),
+        };
+        let weights = kept + schedule.finishing_index().len();
         let tables = Effort {
-            serial: weights * (1.0 + 4.0 * cost.nanos),
+            serial: weights * (1.0 + 4.0 * cost.nanos) + NANOS_TO_TEST * tested,
             ..Effort::default()
         };
 
@@ -137,6 +145,7 @@ impl Forecast {
             last_layer: last_layer.min(most(|m| m.size.states) * skipped),
             stack: most(|measure| measure.stack),
             weights,
+            primes: tested / tested.ln().max(1.0),
             measured,
         })
     }
@@ -178,7 +187,8 @@ impl Forecast {
         } else {
             1.5
         };
-        (kept.states + stacks * self.stack + self.weights) * cost.bytes + 8.0 * kept.shape_words
+        (kept.states + stacks * self.stack + self.weights) * cost.bytes
+            + 8.0 * (kept.shape_words + 2.0 * self.primes)
     }
 }
 

@@ -9,6 +9,9 @@ use crate::problem::{Group, Problem};
 /// The passes of a row nest this deep, on the call stack.
 pub(super) const MAX_AXES: usize = 1000;
 
+/// With more weights than this, it may pay to compute only those that are used.
+const LARGE_TABLE: f64 = 1e5;
+
 /// Every form that serves the goal, with its rows sorted upwards.
 pub(crate) fn forms(problem: &Problem, goal: Goal) -> Vec<Schedule> {
     let binary = problem.entries == Entries::Binary;
@@ -71,6 +74,7 @@ pub(crate) fn forms(problem: &Problem, goal: Goal) -> Vec<Schedule> {
                 meets_halfway: false,
                 by_total,
                 retraced: goal == Goal::Sample,
+                factored: false,
             };
             let ranged = form
                 .axes
@@ -81,7 +85,15 @@ pub(crate) fn forms(problem: &Problem, goal: Goal) -> Vec<Schedule> {
                 true => !form.forgets_after(form.height() - 1),
                 false => style.by_usage && !ranged && !by_total,
             };
-            forms.extend((!same_as_plain).then_some(form));
+            if same_as_plain {
+                continue;
+            }
+            let large_table = form.weight_index().len() > LARGE_TABLE;
+            let factored = large_table.then(|| Schedule {
+                factored: true,
+                ..form.clone()
+            });
+            forms.extend([form].into_iter().chain(factored));
         }
     }
     forms

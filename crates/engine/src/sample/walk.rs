@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::choice::{Offer, Slot, lay_out, pick};
 use super::random::Random;
 use crate::dp::layer::Layer;
-use crate::dp::pass::{Partial, Stack};
+use crate::dp::pass::{Partial, Stack, Work};
 use crate::dp::row::{Row, Stopped, WHOLE_LAYER};
 use crate::dp::shape::Node;
 use crate::dp::transition::exact_ways;
@@ -258,10 +258,11 @@ impl Walk<'_> {
             .terms(value, moves, sum, partial, &stack.strips, |from, term| {
                 if position < term.len && values[term.start + position] != Upper::ZERO {
                     let (amount, bound) = (from.abs_diff(value), values[term.start + position]);
-                    // Pascal's rule rounds at most once for each step from the edge of the table.
+                    // Pascal's rule rounds at most once for each step from the edge of the table, and a
+                    // product of factors less often.
                     let roundings = moves.class.map_or(0, |class| class as u64 + amount);
                     self.offers.push(Offer {
-                        weight: self.row.weights[term.weight],
+                        weight: self.row.weight(term.weight, &mut Work::default()),
                         roundings,
                         bound,
                     });
