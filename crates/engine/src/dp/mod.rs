@@ -17,6 +17,7 @@ pub(crate) mod pass;
 pub(crate) mod reach;
 pub(crate) mod row;
 pub(crate) mod run;
+mod running;
 mod scaled;
 pub(crate) mod schedule;
 pub(crate) mod shape;

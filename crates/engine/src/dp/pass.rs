@@ -195,8 +195,10 @@ impl<R: Ring> Row<'_, R> {
         } else if partial.scaled || self.factored.is_some() {
             return self.pass_with_own_weights(node, value, partial, stack);
         }
-        // A run that does not move has the weight 1, and stays where it lies if it is alone.
-        let in_base = partial.in_base && moves.from == Span::only(value);
+        // A run with the weight 1 stays where it lies if it is alone.
+        let all_stay =
+            moves.from == Span::only(value) || moves.class.is_none() && partial.sums.is_exact();
+        let in_base = partial.in_base && all_stay;
         let next = self.push_strips(node, value, partial, stack, |sum, needed, stack| {
             let (mut len, mut products, mut moved) = (0, 0, partial.in_base != in_base);
             stack.terms.clear();
@@ -209,7 +211,7 @@ impl<R: Ring> Row<'_, R> {
                 products += term.len;
                 stack.terms.push(term);
             });
-            if len == 0 || !moved {
+            if len == 0 || all_stay || !moved {
                 return Ok(stack
                     .terms
                     .first()
@@ -313,90 +315,9 @@ impl<R: Ring> Row<'_, R> {
         self.checkpoint(1, stack)
     }
 
-    /// The passes of a column that stands alone, for falling `values`. Every weight is 1, so each
-    /// partial is the one before it plus one more old value: a running sum.
-    pub fn running_passes<'a>(
-        &self,
-        node: Node,
-        values: impl Iterator<Item = i64> + Clone,
-        partial: Partial,
-        stack: &mut Stack<'a, R::Elem>,
-        mut each: impl FnMut(i64, Partial, &mut Stack<'a, R::Elem>) -> Result<(), Stopped>,
-    ) -> Result<(), Stopped> {
-        let (Some(first), Some(last)) = (values.clone().next(), values.clone().last()) else {
-            return Ok(());
-        };
-        let from = self.moves(node, last).from;
-        let sums = (partial.sums - from).and(self.lower_sums(self.new.child(node, first)));
-        let (running, free) = (
-            Partial {
-                sums,
-                strips: stack.strips.len(),
-                in_base: false,
-                scaled: false,
-            },
-            stack.top,
-        );
-        for sum in sums.ascending() {
-            let list = self.old.list(node.axis - 1, sum);
-            let start = self.allocate(self.old.at_least(list, Span::ALL.low), stack);
-            stack.strips.push(Strip {
-                start,
-                len: 0,
-                list,
-            });
-        }
-        stack.work.bookkeeping += Work::PASS + Work::TERM * sums.len();
-
-        let mut next = from.high;
-        for value in values {
-            let wanted = sums.and(self.lower_sums(self.new.child(node, value)));
-            for from in Span::new(value.max(from.low), next).descending() {
-                let moves = Moves {
-                    from: Span::only(from),
-                    class: None,
-                };
-                let reached = wanted.and(partial.sums - moves.from);
-                for sum in reached.ascending() {
-                    let mut run = Term::default();
-                    self.terms(from, moves, sum, partial, &stack.strips, |_, term| {
-                        run = term
-                    });
-                    let strip = &mut stack.strips[running.strips + (sum - sums.low) as usize];
-                    let (start, filled) = (strip.start - free, strip.len.min(run.len));
-                    strip.len = strip.len.max(run.len);
-                    let (values, free, _) = stack.split(partial, free);
-                    let (values, sums) = (
-                        &values[run.start..][..run.len],
-                        &mut free[start..][..run.len],
-                    );
-                    self.ring.add_to(&mut sums[..filled], &values[..filled]);
-                    sums[filled..].clone_from_slice(&values[filled..]);
-                    stack.work.products += run.len;
-                }
-                stack.work.bookkeeping += Work::STRIP * reached.len();
-                stack.terms.clear();
-                self.checkpoint(0, stack)?;
-            }
-            next = next.min(value - 1);
-            let live = wanted.at_most(partial.sums.high - value.max(from.low));
-            let strips = running.strips + (live.low - sums.low) as usize;
-            each(
-                value,
-                Partial {
-                    sums: live,
-                    strips,
-                    ..running
-                },
-                stack,
-            )?;
-        }
-        Ok(())
-    }
-
     /// The sums of old states that the passes from this node down can still use.
     #[inline]
-    fn lower_sums(&self, node: Node) -> Span {
+    pub(super) fn lower_sums(&self, node: Node) -> Span {
         // In the bottom chain, each column above the class just fixed gets at most one more one.
         let most = match self.entries {
             Entries::Binary if node.axis < self.bottom_chain => {

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use occupancy_ring::{Cost, Ring};
 use rayon::prelude::*;
 
-use super::axes::{Axis, Kind};
+use super::axes::Axis;
 use super::factored::Factored;
 use super::pass::{Partial, Stack, Work};
 use super::schedule::Schedule;
@@ -188,8 +188,7 @@ impl<R: Ring> Row<'_, R> {
         stack: &mut Stack<'a, R::Elem>,
         mut each: impl FnMut(i64, Partial, &mut Stack<'a, R::Elem>) -> Result<(), Stopped>,
     ) -> Result<(), Stopped> {
-        let kind = self.axes.get(node.axis).map(|axis| axis.kind);
-        if kind == Some(Kind::Column) {
+        if self.has_running_passes(node, partial) {
             let each = |value, partial, stack: &mut Stack<'a, R::Elem>| {
                 stack.scope(|stack| each(value, partial, stack))
             };
@@ -197,7 +196,7 @@ impl<R: Ring> Row<'_, R> {
         }
         for value in values {
             stack.scope(|stack| {
-                let partial = match kind {
+                let partial = match self.axes.get(node.axis) {
                     None => self.window(value, stack),
                     Some(_) => self.pass(node, value, partial, stack)?,
                 };

@@ -8,7 +8,6 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use occupancy_ring::{Cost, Ring, Term};
 
 use super::effort::Effort;
-use crate::dp::axes::Kind;
 use crate::dp::pass::{Partial, Stack, Work};
 use crate::dp::row::{Row, Stopped, WHOLE_LAYER, Workshop};
 use crate::dp::shape::{Node, Shape};
@@ -117,10 +116,7 @@ impl Probed {
         let value = row.new.value_at(list, position);
         let block = row.new.block(list, Span::only(value));
         // A running sum has served every greater value on its way to this one.
-        let running = row
-            .axes
-            .get(node.axis)
-            .is_some_and(|axis| axis.kind == Kind::Column);
+        let running = row.has_running_passes(node, partial);
         row.descend(
             node,
             std::iter::once(value),
