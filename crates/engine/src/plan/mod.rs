@@ -43,7 +43,7 @@ const NANOS_PER_FRESH_BYTE: f64 = 0.8;
 
 /// The share of the best time so far that may go into looking for a better one.
 const SEARCH_SHARE: f64 = 0.06;
-const MAX_SEARCH_NANOS: f64 = 150e6;
+const MAX_SEARCH_NANOS: f64 = 100e6;
 const SEARCHING: Care = Care {
     share: 0.015,
     nanos: 10e6,
@@ -53,9 +53,11 @@ const SEARCHING: Care = Care {
 /// then its rivals within [`CLOSE_CALL`] times its own time.
 const WORTH_CLOSER_LOOKS: [f64; 3] = [100e6, 3e9, 6e9];
 const CLOSE_CALL: f64 = 1.5;
+/// Weeks: no one needs a closer look at that.
+const OUT_OF_REACH: f64 = 1e15;
 const CLOSER_LOOK: Care = Care {
     share: 0.02,
-    nanos: 100e6,
+    nanos: 50e6,
 };
 
 impl Course {
@@ -83,18 +85,16 @@ impl Course {
         let by_time = |a: &Self, b: &Self| a.nanos_alone(cost).total_cmp(&b.nanos_alone(cost));
         courses.sort_by(by_time);
         courses.retain(|course| course.nanos_alone(cost) <= CLOSE_CALL * best);
-        let looks = WORTH_CLOSER_LOOKS
-            .iter()
-            .filter(|&&nanos| best * runs > nanos)
-            .count();
-        courses.truncate(looks.max(1));
-        for Self { schedule, forecast } in courses.iter_mut().take(looks) {
-            if let Some(closer) =
-                Forecast::new(schedule, CLOSER_LOOK, cost, f64::INFINITY, &mut 0.0)
-            {
-                *forecast = closer;
+        let mut looked_at = 0;
+        for (Self { schedule, forecast }, worth) in courses.iter_mut().zip(WORTH_CLOSER_LOOKS) {
+            if !(worth..OUT_OF_REACH).contains(&(best * runs)) || spent > MAX_SEARCH_NANOS {
+                break;
             }
+            let closer = Forecast::new(schedule, CLOSER_LOOK, cost, f64::INFINITY, &mut spent);
+            *forecast = closer.unwrap_or_else(|| forecast.clone());
+            looked_at += 1;
         }
+        courses.truncate(looked_at.max(1));
         courses.into_iter().min_by(by_time).ok_or(Error::TooLarge {
             what: "the number of column classes, whichever side plays the columns,",
             limit: MAX_AXES as u64,
