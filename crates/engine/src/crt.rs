@@ -113,8 +113,3 @@ impl Crt {
 fn remainder(number: &BigUint, prime: u64) -> u64 {
     (number % prime).iter_u64_digits().next().unwrap_or(0)
 }
-
-/// The exact count, from the residues of all its [`shares`](crate::Job::shares) in their order.
-pub fn join_shares(residues: &[u64]) -> BigUint {
-    Crt::new(Primes::largest(residues.len()).list()).number(residues.iter().copied())
-}

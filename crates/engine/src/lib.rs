@@ -12,6 +12,7 @@ mod margins;
 mod plan;
 mod problem;
 mod sample;
+mod shares;
 mod span;
 #[cfg(test)]
 mod tests;
@@ -20,7 +21,6 @@ mod upper;
 
 pub use arithmetic::{Arithmetic, RingVisitor};
 pub use control::{Control, Estimate};
-pub use crt::join_shares;
 pub use error::{Error, Limit};
 pub use existence::Obstacle;
 pub use job::{Job, Plan, Task};
@@ -28,3 +28,4 @@ pub use margins::{Entries, MAX_LINES, MAX_SUM, Margins, Side, Sum};
 pub use occupancy_ring as ring;
 pub use occupancy_ring::BigUint;
 pub use sample::{Batch, Matrix, Sampler};
+pub use shares::join_shares;
