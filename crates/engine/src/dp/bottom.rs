@@ -7,9 +7,9 @@
 use occupancy_ring::{Ring, Term};
 
 use super::axes::Kind;
-use super::pass::{Partial, Stack, Strip, Work};
 use super::row::{Row, Stopped};
 use super::shape::Node;
+use super::stack::{Partial, Stack, Strip, Work};
 use crate::Entries;
 use crate::span::Span;
 

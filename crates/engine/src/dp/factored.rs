@@ -4,7 +4,7 @@
 
 use occupancy_ring::Ring;
 
-use super::pass::Work;
+use super::stack::Work;
 use super::transition::binomial_of;
 use super::weights::WeightIndex;
 use crate::Entries;

@@ -21,5 +21,7 @@ mod running;
 mod scaled;
 pub(crate) mod schedule;
 pub(crate) mod shape;
+mod spares;
+pub(crate) mod stack;
 pub(crate) mod transition;
 pub(crate) mod weights;

@@ -1,15 +1,14 @@
 //! One row: a depth-first walk over the new layer's states, with a pass at each node.
 
-use std::sync::{Mutex, PoisonError};
-
 use occupancy_ring::{Cost, Ring};
 use rayon::prelude::*;
 
 use super::axes::Axis;
 use super::factored::Factored;
-use super::pass::{Partial, Stack, Work};
 use super::schedule::Schedule;
 use super::shape::{Node, Shape};
+use super::spares::Spares;
+use super::stack::{Partial, Stack, WHOLE_LAYER, Work};
 use super::weights::WeightIndex;
 use crate::Entries;
 use crate::span::Span;
@@ -28,10 +27,7 @@ pub(crate) struct Workshop<'a, R: Ring> {
     pub index: WeightIndex,
     /// The most multiply-adds between two calls to the watcher.
     products_per_poll: usize,
-    /// The elements to set aside for a stack, so that it seldom moves.
-    pub stack_capacity: usize,
-    /// The memory of finished stacks, so that its pages are touched once.
-    spare_stacks: Mutex<Vec<Vec<R::Elem>>>,
+    pub(super) spares: Spares<R::Elem>,
 }
 
 pub(crate) struct Row<'a, R: Ring> {
@@ -51,19 +47,11 @@ pub(crate) struct Row<'a, R: Ring> {
     pub new: &'a Shape,
     /// Nodes with more states than this are shared among threads.
     pub grain: usize,
-    workshop: &'a Workshop<'a, R>,
+    pub(super) workshop: &'a Workshop<'a, R>,
     watch: &'a (dyn Fn(Work) -> Result<(), Stopped> + Sync),
 }
 
 const NANOS_PER_POLL: usize = 500_000;
-
-/// The root has no partial: its passes read the old layer itself.
-pub(crate) const WHOLE_LAYER: Partial = Partial {
-    sums: Span::only(0),
-    strips: 0,
-    in_base: true,
-    scaled: false,
-};
 
 impl<'a, R: Ring> Workshop<'a, R> {
     pub fn new(ring: &'a R, schedule: &'a Schedule, cost: Cost) -> Self {
@@ -81,8 +69,7 @@ impl<'a, R: Ring> Workshop<'a, R> {
                 .then(|| Factored::new::<R>(index, entries)),
             index,
             products_per_poll: (NANOS_PER_POLL as f64 / cost.nanos) as usize,
-            stack_capacity: 0,
-            spare_stacks: Mutex::default(),
+            spares: Spares::new(0),
         }
     }
 
@@ -265,18 +252,9 @@ impl<R: Ring> Row<'_, R> {
         base: &[R::Elem],
         work: impl FnOnce(&mut Stack<R::Elem>) -> Result<T, Stopped>,
     ) -> Result<T, Stopped> {
-        let spares = || {
-            self.workshop
-                .spare_stacks
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-        };
-        let values = spares()
-            .pop()
-            .unwrap_or_else(|| Vec::with_capacity(self.workshop.stack_capacity));
-        let mut stack = Stack::new(base, values);
+        let mut stack = Stack::new(base, self.workshop.spares.take());
         let result = work(&mut stack)?;
-        spares().push(stack.values);
+        self.workshop.spares.give_back(stack.values);
         (self.watch)(stack.work).map(|()| result)
     }
 
@@ -302,17 +280,5 @@ impl<R: Ring> Row<'_, R> {
             return Ok(());
         }
         (self.watch)(std::mem::take(&mut stack.work))
-    }
-}
-
-impl<E> Stack<'_, E> {
-    /// Pops whatever `work` pushes.
-    #[inline]
-    fn scope<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let (top, strips) = (self.top, self.strips.len());
-        let result = work(self);
-        self.top = top;
-        self.strips.truncate(strips);
-        result
     }
 }

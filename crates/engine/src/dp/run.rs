@@ -6,10 +6,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use occupancy_ring::{Cost, Ring};
 
 use super::layer::Layer;
-use super::pass::Work;
 use super::row::{Stopped, Workshop};
 use super::schedule::{Place, Step};
 use super::shape::Shape;
+use super::spares::Spares;
+use super::stack::Work;
 use crate::Error;
 use crate::plan::{Course, effort::Effort};
 
@@ -105,7 +106,7 @@ impl<'a, R: Ring> Run<'a, R> {
         report: Report<'a>,
     ) -> Self {
         let mut workshop = Workshop::new(ring, &course.schedule, cost);
-        workshop.stack_capacity = 2 * course.forecast.stack as usize;
+        workshop.spares = Spares::new(2 * course.forecast.stack as usize);
         let nanos = (0.0, course.forecast.effort.nanos(cost));
         let threaded = threaded && course.threads(cost, 1.0) > 1;
         Self {

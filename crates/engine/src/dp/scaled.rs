@@ -7,10 +7,10 @@
 use occupancy_ring::{Ring, Term};
 
 use super::axes::Kind;
-use super::pass::{Partial, Stack, Strip, Work};
 use super::row::{Row, Stopped};
 use super::schedule::Schedule;
 use super::shape::Node;
+use super::stack::{Partial, Stack, Strip, Work};
 use super::transition::Moves;
 
 /// Shorter runs do not repay a product for each term.

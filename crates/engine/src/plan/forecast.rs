@@ -73,6 +73,9 @@ const NANOS_PER_LOOKUP: f64 = 3.0;
 const CACHE_BYTES: f64 = 16e6;
 const NANOS_PER_BYTE_AND_DOUBLING: f64 = 0.0012;
 
+/// For the largest partials, which the probes may have missed.
+const HEADROOM: f64 = 1.1;
+
 impl Forecast {
     /// Gives up once the time at this `cost` is sure to pass `cutoff`. Adds its own time to `spent`.
     pub fn new(
@@ -187,7 +190,7 @@ impl Forecast {
         } else {
             1.5
         };
-        (kept.states + stacks * self.stack + self.weights) * cost.bytes
+        HEADROOM * (kept.states + stacks * self.stack + self.weights) * cost.bytes
             + 8.0 * (kept.shape_words + 2.0 * self.primes)
     }
 }
