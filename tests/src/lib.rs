@@ -13,6 +13,8 @@ mod obstacles;
 #[cfg(test)]
 mod published;
 #[cfg(test)]
+mod records;
+#[cfg(test)]
 mod sampler;
 #[cfg(test)]
 mod support;

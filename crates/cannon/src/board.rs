@@ -75,6 +75,12 @@ impl Board {
         Margins::new(lines(self.rows), lines(self.cols), Entries::Binary)
     }
 
+    /// The board that has these [`margins`](Board::margins), if there is one.
+    pub fn with_margins(margins: &Margins) -> Option<Self> {
+        let board = Self::new(margins.rows().len() as u64, margins.cols().len() as u64);
+        (board.margins().as_ref() == Ok(margins)).then_some(board)
+    }
+
     /// The shorter side and the longer one.
     pub(crate) fn sides(self) -> (u64, u64) {
         (self.rows.min(self.cols), self.rows.max(self.cols))

@@ -131,3 +131,11 @@ fn completions_know_the_flags() {
             .contains("--label-columns")
     );
 }
+
+/// Far past what the engine could do term by term within the limit.
+#[test]
+fn a_sequence_of_cannon_boards_takes_the_recurrence() {
+    let flags = "--rows 0-2xn --cols 0-2xn --mod 998244353 --max-time 1m";
+    let printed = occupancy(&format!("sequence {flags} --from 10^6 --to 10^6"));
+    assert_eq!(printed.output(), "1000000 972229660\n");
+}

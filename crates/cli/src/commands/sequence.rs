@@ -1,9 +1,11 @@
 //! `occupancy sequence`.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use occupancy::{BigUint, Control, Margins, Task};
+use occupancy::{BigUint, Control, Error, Margins};
+use occupancy_cannon::Board;
 
 use super::args::{EntriesArg, Limits, ModulusArg, from_specs, with_total};
 use crate::failure::{Failure, Result, refuse};
@@ -101,15 +103,23 @@ impl Sequence {
     }
 
     fn admit(&self, n: u64, control: &Control) -> Result<()> {
-        let margins = self.margins(n)?;
-        let plan = margins
-            .under(control)
-            .plan(Task::Count, &self.modulus.or_exact())?;
-        Ok(control.admit(plan.estimate)?)
+        // Work is held against the limits before it begins, and so before it can be cancelled.
+        let cancelled = control.clone().cancelled_by(Arc::new(true.into()));
+        match self.count_of(&self.margins(n)?, &cancelled) {
+            Ok(_) | Err(Error::Cancelled) => Ok(()),
+            Err(refusal) => Err(refusal.into()),
+        }
     }
 
     fn count(&self, n: u64, control: &Control) -> Result<BigUint> {
-        let margins = self.margins(n)?;
-        Ok(margins.under(control).count_in(&self.modulus.or_exact())?)
+        Ok(self.count_of(&self.margins(n)?, control)?)
+    }
+
+    fn count_of(&self, margins: &Margins, control: &Control) -> Result<BigUint, Error> {
+        let arithmetic = self.modulus.or_exact();
+        match Board::with_margins(margins) {
+            Some(board) => board.under(control).count_in(&arithmetic),
+            None => margins.under(control).count_in(&arithmetic),
+        }
     }
 }
