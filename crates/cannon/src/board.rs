@@ -77,8 +77,14 @@ impl Board {
 
     /// The board that has these [`margins`](Board::margins), if there is one.
     pub fn with_margins(margins: &Margins) -> Option<Self> {
-        let board = Self::new(margins.rows().len() as u64, margins.cols().len() as u64);
-        (board.margins().as_ref() == Ok(margins)).then_some(board)
+        let (rows, cols) = (margins.rows(), margins.cols());
+        let is_board = margins.entries() == Entries::Binary
+            && margins.total().is_none()
+            && rows
+                .iter()
+                .chain(cols)
+                .all(|&sum| sum == Sum::between(0, 2));
+        is_board.then(|| Self::new(rows.len() as u64, cols.len() as u64))
     }
 
     /// The shorter side and the longer one.
