@@ -6,10 +6,13 @@ use occupancy::ring::Mod;
 
 use crate::support::margins;
 
+/// The sums of both sides, for a given n.
+type SpecAt = fn(u64) -> String;
+
 #[test]
 fn the_records_agree_with_counts_modulo_a_fresh_prime() {
     const PRIME: u64 = 1_000_000_007;
-    let sequences: [(_, fn(u64) -> String, _, _); 6] = [
+    let sequences: [(_, SpecAt, _, _); 6] = [
         ("197458", |n| format!("0-2x{n}"), Binary, 60),
         ("247158", |n| format!("0-{}x{n}", n / 2), Binary, 14),
         ("110058", |n| format!("{n}x{n}"), Integer, 11),
