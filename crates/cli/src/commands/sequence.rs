@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use occupancy::{BigUint, Control, Error, Margins};
+use occupancy::{BigUint, Control, Error, Margins, Task};
 use occupancy_cannon::Board;
 
 use super::args::{EntriesArg, Limits, ModulusArg, from_specs, with_total};
@@ -103,23 +103,24 @@ impl Sequence {
     }
 
     fn admit(&self, n: u64, control: &Control) -> Result<()> {
-        // Work is held against the limits before it begins, and so before it can be cancelled.
+        let (margins, arithmetic) = (self.margins(n)?, self.modulus.or_exact());
+        let Some(board) = Board::with_margins(&margins) else {
+            let plan = margins.under(control).plan(Task::Count, &arithmetic)?;
+            return Ok(control.admit(plan.estimate)?);
+        };
+        // The recurrence has no plan. It is held against the limits, and then stops before its first step.
         let cancelled = control.clone().cancelled_by(Arc::new(true.into()));
-        match self.count_of(&self.margins(n)?, &cancelled) {
+        match board.under(&cancelled).count_in(&arithmetic) {
             Ok(_) | Err(Error::Cancelled) => Ok(()),
             Err(refusal) => Err(refusal.into()),
         }
     }
 
     fn count(&self, n: u64, control: &Control) -> Result<BigUint> {
-        Ok(self.count_of(&self.margins(n)?, control)?)
-    }
-
-    fn count_of(&self, margins: &Margins, control: &Control) -> Result<BigUint, Error> {
-        let arithmetic = self.modulus.or_exact();
-        match Board::with_margins(margins) {
-            Some(board) => board.under(control).count_in(&arithmetic),
-            None => margins.under(control).count_in(&arithmetic),
-        }
+        let (margins, arithmetic) = (self.margins(n)?, self.modulus.or_exact());
+        Ok(match Board::with_margins(&margins) {
+            Some(board) => board.under(control).count_in(&arithmetic)?,
+            None => margins.under(control).count_in(&arithmetic)?,
+        })
     }
 }
