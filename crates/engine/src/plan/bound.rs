@@ -60,15 +60,14 @@ pub(crate) fn bits(problem: &Problem) -> f64 {
 /// symmetric polynomials. No coefficient of `e_r` is above that of `(Σ y)^r / r!`. Put that for the small
 /// rows, whose sums add up to `s`: the count is at most `s! / (Π r! · Π c!)`, times `e_r(c)` for each other row.
 fn by_pairings(rows: &[Group], cols: &[Group]) -> f64 {
-    let exact = rows.iter().chain(cols).all(|group| group.sum.is_exact());
+    if !rows.iter().chain(cols).all(|group| group.sum.is_exact()) {
+        return f64::INFINITY;
+    }
     let sums: Vec<Upper> = cols
         .iter()
         .map(|col| Upper::new(col.sum.high as u64, 0))
         .collect();
-    let Some(by_sum) = exact
-        .then(|| rows_by_sum(Entries::Binary, rows, cols, &sums))
-        .flatten()
-    else {
+    let Some(by_sum) = rows_by_sum(Entries::Binary, rows, cols, &sums) else {
         return f64::INFINITY;
     };
     let over_factorials = |group: &Group| -(group.lines as f64) * log_factorial(group.sum.high);

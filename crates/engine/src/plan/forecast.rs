@@ -87,12 +87,11 @@ impl Forecast {
     ) -> Option<Self> {
         let steps = schedule.steps();
         let workshop = Workshop::new(&NoData, schedule, NoData.cost(0.0));
-        let tested = workshop.index.greatest_n(schedule.entries()) as f64;
-        let (kept, tested) = match schedule.factored {
-            true => (0.0, tested),
+        let (tabled, tested) = match schedule.factored {
+            true => (0.0, workshop.index.greatest_n(schedule.entries()) as f64),
             false => (workshop.index.len(), 0.0),
         };
-        let weights = kept + schedule.finishing_index().len();
+        let weights = tabled + schedule.finishing_index().len();
         let tables = Effort {
             serial: weights * (1.0 + 4.0 * cost.nanos) + NANOS_TO_TEST * tested,
             ..Effort::default()

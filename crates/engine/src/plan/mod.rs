@@ -91,7 +91,9 @@ impl Course {
                 break;
             }
             let closer = Forecast::new(schedule, CLOSER_LOOK, cost, f64::INFINITY, &mut spent);
-            *forecast = closer.unwrap_or_else(|| forecast.clone());
+            if let Some(closer) = closer {
+                *forecast = closer;
+            }
             looked_at += 1;
         }
         courses.truncate(looked_at.max(1));
